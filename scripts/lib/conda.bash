@@ -4,7 +4,7 @@
 # a cross compiler that only an activated environment uses.
 # shellcheck disable=SC2034 # used by the scripts that source this file
 {
-    CONDA_CUDA_PACKAGES=(cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static cuda-cuobjdump)
+    CONDA_CUDA_PACKAGES=(cuda-nvcc-impl cuda-cudart-dev cuda-cudart-static)
     CONDA_OPENMPI="openmpi=5.0.11=h*"
 }
 
@@ -15,7 +15,7 @@ conda_client() {
 
 # conda_install PREFIX PACKAGE...: creates the environment, or adds to it.
 conda_install() {
-    local prefix=$1 client action=create
+    local prefix=$1 client log action=create
     shift
     if ! client=$(conda_client); then
         echo "${0##*/}: needs micromamba, mamba or conda on PATH to fetch $*" >&2
@@ -24,7 +24,13 @@ conda_install() {
     if [[ -d $prefix/conda-meta ]]; then
         action=install
     fi
-    "$client" "$action" --yes --quiet --prefix "$prefix" --override-channels --channel conda-forge "$@"
+    # Not --quiet, with which micromamba fails without a word.
+    if ! log=$("$client" "$action" --yes --prefix "$prefix" \
+        --override-channels --channel conda-forge "$@" 2>&1); then
+        echo "$log" >&2
+        echo "${0##*/}: ${client##*/} could not install $*" >&2
+        return 1
+    fi
 }
 
 # conda-forge's MPI wrappers call compilers named like x86_64-conda-linux-gnu-c++.

@@ -1,5 +1,5 @@
 # CUDA 11.8, the last toolkit for Kepler, unpacked from Debian 12's packages into
-# the layout of NVIDIA's installer. Sourced by scripts/toolchain. Needs no root.
+# the layout of NVIDIA's installer. Sourced by scripts/toolchain and scripts/setup. Needs no root.
 
 # 11.8 refuses a host compiler newer than GCC 11, so one comes along.
 DEBIAN_GCC_PACKAGES=(g++-11 gcc-11 cpp-11 libstdc++-11-dev libgcc-11-dev)
@@ -13,6 +13,10 @@ DEBIAN_LIB=usr/lib/x86_64-linux-gnu
 debian_mirror() {
     # shellcheck disable=SC2016 # apt's own syntax
     apt-get indextargets --no-release-info --format '$(REPO_URI)' 'Release: bookworm' | sed -n 1p
+}
+
+debian_has_cuda() {
+    [[ $(uname -m) == x86_64 && -n $(debian_mirror 2>/dev/null) ]]
 }
 
 # Downloads the packages into the current folder. A private source list turns on
@@ -50,9 +54,9 @@ arrange_toolkit() {
     mkdir -p "$prefix"/{bin,lib64,nvvm/{bin,lib64}}
     mv "$private"/bin/{nvcc,crt} usr/bin/{cudafe++,ptxas,nvlink,fatbinary,bin2c} \
         usr/bin/{cuobjdump,nvdisasm,__nvcc_device_query} "$prefix/bin"
-    mv usr/include "$prefix"
+    cp -a usr/include "$prefix"
     mv "$DEBIAN_LIB"/libcuda{rt,devrt}* "$prefix/lib64"
-    ln -s libcudart.so.11.0 "$prefix/lib64/libcudart.so"
+    ln -sf libcudart.so.11.0 "$prefix/lib64/libcudart.so"
     mv "$private/bin/cicc" "$prefix/nvvm/bin"
     mv "$private/libdevice" "$prefix/nvvm"
     mv "$DEBIAN_LIB"/libnvvm.so.4* "$prefix/nvvm/lib64"
@@ -73,14 +77,15 @@ END
 }
 
 unpack_debian_cuda() (
-    local prefix=$1 mirror
-    if [[ $(uname -m) != x86_64 ]] || ! mirror=$(debian_mirror) || [[ -z $mirror ]]; then
-        echo "toolchain: cuda-11.8 comes from Debian 12's x86-64 packages, which apt does not offer here" >&2
+    local prefix=$1
+    if ! debian_has_cuda; then
+        echo "${0##*/}: CUDA 11.8 comes from Debian 12's x86-64 packages, which apt does not offer here" >&2
         return 1
     fi
+    rm -rf "$prefix/downloads" "$prefix/gcc" "$prefix/nvvm" "$prefix/bin/crt" # left by an interrupted run
     mkdir -p "$prefix/downloads"
     cd "$prefix/downloads" || return
-    download_debs "$mirror"
+    download_debs "$(debian_mirror)"
     unpack_debs "$prefix"
     arrange_toolkit "$prefix"
     rm -rf "$prefix/downloads"
