@@ -1,0 +1,26 @@
+// The two ways a run ends early, and the check that every host-side CUDA call goes through.
+#pragma once
+
+#include <cuda_runtime.h>
+
+#include <stdexcept>
+#include <string>
+
+// Bad usage or input, which ends the job with exit status 2. Any other exception gives status 1.
+struct BadInput : std::runtime_error {
+  using std::runtime_error::runtime_error;
+};
+
+inline void throw_on_cuda_error(cudaError_t error, const std::string& what) {
+  if (error == cudaSuccess) return;
+  throw std::runtime_error(what + ": " + cudaGetErrorName(error) + " (" +
+                           cudaGetErrorString(error) + ")");
+}
+
+#define CUDA_CHECK(call)                                          \
+  do {                                                            \
+    const cudaError_t cuda_check_error = (call);                  \
+    if (cuda_check_error != cudaSuccess) {                        \
+      throw_on_cuda_error(cuda_check_error, __FILE__ ": " #call); \
+    }                                                             \
+  } while (false)

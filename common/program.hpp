@@ -1,0 +1,83 @@
+// The frame around a sample's main(): options, GPU binding, the verdict and the exit status.
+#pragma once
+
+#include <mpi.h>
+
+#include <climits>
+#include <cstdio>
+#include <exception>
+#include <functional>
+#include <string>
+
+#include "job.hpp"
+#include "options.hpp"
+#include "report.hpp"
+
+inline void add_job_options(Options& options, JobSettings& settings) {
+  options.choice("device", settings.device, "auto|gpu|cpu", "where to run");
+  options.custom("gpu-map", "A,B,...", "the GPUs that each host's ranks take in turn",
+                 [&settings](const std::string& list) {
+                   settings.gpu_map.clear();
+                   for (const std::string& gpu : split_at(',', list)) {
+                     settings.gpu_map.push_back(parse_number(gpu, 0, 1023));
+                   }
+                 });
+  options.number("repeat", settings.repeat, 1, 1000, "timed runs, of which the median is given");
+  options.flag("json", settings.json, "print one line of JSON");
+  options.flag("help", settings.help, "print this text");
+}
+
+// Reads the options and binds the GPUs. Returns false if --help was all that was asked for.
+inline bool start_job(Job& job, Options& options, int argc, char** argv) {
+  add_job_options(options, job.settings);
+  job.together([&] { options.parse(argc, argv); });
+  if (job.settings.help) {
+    if (job.is_root()) print(options.help());
+    return false;
+  }
+  job.together([&] { check_launcher(job.ranks()); });
+  job.take_seats();
+  if (job.is_root() && !job.settings.json) print(seating_plan(job));
+  return true;
+}
+
+// Prints the verdict and returns the exit status.
+inline int finish_job(Job& job, const std::string& program, Outcome outcome) {
+  outcome.verified = job.all(outcome.verified);
+  if (job.is_root()) {
+    print(job.settings.json ? json_report(program, job, outcome) : text_report(job, outcome));
+  }
+  return outcome.verified ? 0 : 1;
+}
+
+// Returns step()'s exit status, or reports its exception and returns that one's.
+inline int guard(Job& job, const std::string& program, const std::function<int()>& step) {
+  const auto complain = [&](int status, const std::string& message) {
+    std::fprintf(stderr, "%s: %s\n", program.c_str(), message.c_str());
+    if (status == 1) print(job.settings.json ? json_report(program, job, {}) : "FAIL\n");
+  };
+  try {
+    return step();
+  } catch (const SharedError& error) {
+    if (job.is_root()) complain(error.status, error.message);
+    return error.status;
+  } catch (const std::exception& error) {
+    // Only this rank knows, and the others may be waiting for it.
+    complain(exit_status(error), "rank " + std::to_string(job.rank()) + ": " + error.what());
+    if (job.ranks() > 1) MPI_Abort(MPI_COMM_WORLD, exit_status(error));
+    return exit_status(error);
+  }
+}
+
+inline int run_program(int argc, char** argv, Options& options,
+                       const std::function<Outcome(Job&)>& work) {
+  int threading = 0;  // Helper threads never call MPI.
+  MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &threading);
+  Job job;
+  const int status = guard(job, options.program(), [&] {
+    if (!start_job(job, options, argc, argv)) return 0;
+    return finish_job(job, options.program(), work(job));
+  });
+  MPI_Finalize();
+  return status;
+}
