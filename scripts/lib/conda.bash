@@ -15,17 +15,17 @@ conda_client() {
 
 # conda_install PREFIX PACKAGE...: creates the environment, or adds to it.
 conda_install() {
-  local prefix=$1 client log action=create
+  local prefix=$1 client log
   shift
   if ! client=$(conda_client); then
     echo "${0##*/}: needs micromamba, mamba or conda on PATH to fetch $*" >&2
     return 1
   fi
-  if [[ -d $prefix/conda-meta ]]; then
-    action=install
-  fi
+  # This file makes a folder an environment. `create` would refuse or empty one that is in use.
+  mkdir -p "$prefix/conda-meta"
+  touch "$prefix/conda-meta/history"
   # Not --quiet, with which micromamba fails without a word.
-  if ! log=$("$client" "$action" --yes --prefix "$prefix" \
+  if ! log=$("$client" install --yes --prefix "$prefix" \
     --override-channels --channel conda-forge "$@" 2>&1); then
     echo "$log" >&2
     echo "${0##*/}: ${client##*/} could not install $*" >&2

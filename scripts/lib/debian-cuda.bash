@@ -54,9 +54,9 @@ arrange_toolkit() {
   mkdir -p "$prefix"/{bin,lib64,nvvm/{bin,lib64}}
   mv "$private"/bin/{nvcc,crt} usr/bin/{cudafe++,ptxas,nvlink,fatbinary,bin2c} \
     usr/bin/{cuobjdump,nvdisasm,__nvcc_device_query} "$prefix/bin"
-  cp -a usr/include "$prefix"
+  mv usr/include "$prefix"
   mv "$DEBIAN_LIB"/libcuda{rt,devrt}* "$prefix/lib64"
-  ln -sf libcudart.so.11.0 "$prefix/lib64/libcudart.so"
+  ln -s libcudart.so.11.0 "$prefix/lib64/libcudart.so"
   mv "$private/bin/cicc" "$prefix/nvvm/bin"
   mv "$private/libdevice" "$prefix/nvvm"
   mv "$DEBIAN_LIB"/libnvvm.so.4* "$prefix/nvvm/lib64"
@@ -82,7 +82,7 @@ unpack_debian_cuda() (
     echo "${0##*/}: CUDA 11.8 comes from Debian 12's x86-64 packages, which apt does not offer here" >&2
     return 1
   fi
-  rm -rf "$prefix/downloads" "$prefix/gcc" "$prefix/nvvm" "$prefix/bin/crt" # left by an interrupted run
+  rm -rf "$prefix" # what an interrupted run left
   mkdir -p "$prefix/downloads"
   cd "$prefix/downloads" || return
   download_debs "$(debian_mirror)"

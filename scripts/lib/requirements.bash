@@ -66,7 +66,7 @@ declare -A CONDA=(
   [g++]="gcc gxx"
   [nvcc]="${CONDA_CUDA_PACKAGES[*]} cuda-version<=$(cuda_version_limit)"
   [mpi]=$CONDA_OPENMPI
-  [libpng]="libpng zlib pkg-config"
+  [libpng]="libpng zlib"
   [googletest]=gtest
   [bats]=bats-core
 )
