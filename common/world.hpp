@@ -31,9 +31,10 @@ class World {
   void communicate(const Call& call) {
     const double start = MPI_Wtime();
     call();
-    mpi_seconds_ += MPI_Wtime() - start;
+    count_mpi_seconds(MPI_Wtime() - start);
   }
 
+  void count_mpi_seconds(double seconds) { mpi_seconds_ += seconds; }
   double mpi_seconds() const { return mpi_seconds_; }
 
   // Every rank's value, in rank order.
