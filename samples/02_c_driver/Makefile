@@ -8,6 +8,10 @@ INCLUDES   = . include
 CUDA_SRCS  =
 CHECK_ARGS = ''
 
+# In a C++ file, mpi.h may bring in the old C++ bindings, whose library mpicc does not link.
+RECIPE_HOSTFLAGS = -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX
+RECIPE_NVCCFLAGS = $(RECIPE_HOSTFLAGS)
+
 # >>> sources: every source under SRC_DIRS gets an object, as in build/app.obj/src/main.cu.o
 BUILD     = build
 PROGRAM   = $(BUILD)/$(TARGET)

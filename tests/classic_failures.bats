@@ -1,0 +1,49 @@
+#!/usr/bin/env bats
+# Each test breaks the real recipe in one place, and meets the error that docs/three-steps.md quotes.
+
+load helpers
+
+setup() {
+  copy_sample 01_three_step
+  make
+}
+
+# fails_with TEXT SED-SCRIPT: only the changed step and those after it run again.
+fails_with() {
+  mutate Makefile "$2"
+  touch -r "$ROOT/samples/01_three_step/Makefile" Makefile
+  rm build/hello build/hello.obj/dlink.o
+  run make
+  assert_status 2
+  assert_says "$1"
+}
+
+@test "no -dc" {
+  rm build/hello.obj/launch_tree.cu.o
+  fails_with 'requires separate compilation mode' 's/ -dc \$</ -c $</'
+}
+
+@test "no device link" {
+  fails_with "undefined reference to \`__cudaRegisterLinkedBinary_" '/^.(PROGRAM):/s/ .(OBJ).dlink.o//'
+}
+
+@test "-dlink left off the middle step" {
+  fails_with "undefined reference to \`main'" 's/ -dlink \$/ -rdc=true $/'
+}
+
+@test "no -lcudadevrt" {
+  fails_with "undefined reference to \`__fatbinwrap_" 's/ -lcudadevrt//'
+}
+
+@test "no -lcudart" {
+  fails_with "undefined reference to \`__cudaRegister" 's/ -lcudadevrt .(CUDART_LIBS)/ -lcudadevrt/'
+}
+
+@test "libraries before objects" {
+  fails_with "undefined reference to \`__fatbinwrap_" 's/ \$^\( .* -pthread\)/\1 $^/'
+}
+
+@test "the two libraries link in either order" {
+  mutate Makefile 's/-lcudadevrt \(.(CUDART_LIBS)\)/\1 -lcudadevrt/'
+  make
+}
