@@ -11,7 +11,7 @@ on_path() { type -P "$1" >/dev/null; }
 has_header() {
   local compiler=${MPICXX:-mpicxx}
   on_path "${compiler%% *}" || compiler=g++
-  echo "#include <$1>" | $compiler -M -x c++ - &>/dev/null
+  $compiler -M -x c++ - <<<"#include <$1>" &>/dev/null
 }
 
 # The sample Makefiles' own search.

@@ -1,0 +1,30 @@
+# Makes a machine that lacks some commands. Loaded by the bats files that need one.
+
+# shellcheck disable=SC2034  # The tests read it.
+STANDINS=$BATS_TEST_DIRNAME/standins
+
+# Prints a folder that holds a link to every command on PATH but those named.
+path_without() {
+  local bin folder folders name
+  bin=$(mktemp -d "$BATS_TEST_TMPDIR/bin.XXXX")
+  IFS=: read -ra folders <<<"$PATH"
+  for folder in "${folders[@]}"; do
+    # The first of a name wins, as on PATH; ln's complaint about the later ones is no news.
+    if [[ -d $folder ]]; then ln -s "$folder"/* "$bin" 2>/dev/null || true; fi
+  done
+  for name; do rm -f "$bin/$name"; done
+  echo "$bin"
+}
+
+# script FILE BODY: writes a small command.
+script() {
+  mkdir -p "$(dirname "$1")"
+  rm -f "$1" # never write through a link to a real command
+  printf '#!/bin/sh\n%s\n' "$2" >"$1"
+  chmod +x "$1"
+}
+
+# Prints the prefix of a toolchain that `make matrix` has fetched, or fails. Tests fetch nothing.
+fetched() {
+  "$ROOT/scripts/toolchain" --no-fetch "$1" 2>/dev/null
+}
