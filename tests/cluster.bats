@@ -1,0 +1,145 @@
+# What a cluster brings: other launchers and wrappers, nodes without a toolkit, several hosts.
+# srun, Cray's CC, ssh and the GPUs are stand-ins from tests/standins. The MPI is real.
+
+load helpers
+load standins/path
+
+HELLO=$ROOT/samples/01_three_step/build/hello
+COUNTER=$ROOT/samples/02_c_driver/build/counter
+BFS=$ROOT/samples/03_multi_file/build/bfs
+
+setup_file() {
+  export FOUR_GPUS=$BATS_FILE_TMPDIR/four_gpus.so
+  mpicc -shared -fPIC "$STANDINS/four_gpus.c" -o "$FOUR_GPUS"
+  REAL_MPICXX=$(type -P mpicxx) REAL_MPICC=$(type -P mpicc) REAL_MPIRUN=$(type -P mpirun)
+  export REAL_MPICXX REAL_MPICC REAL_MPIRUN
+}
+
+# Leaves PATH with srun, CC and cc, and with none of MPI's usual commands.
+become_a_cray() {
+  local bin
+  bin=$(path_without mpicxx mpicc mpirun cc CC srun)
+  ln -s "$STANDINS/srun" "$bin"
+  ln -s "$STANDINS/cray-wrapper" "$bin/CC"
+  ln -s "$STANDINS/cray-wrapper" "$bin/cc"
+  PATH=$bin
+}
+
+# on_two_hosts N PROGRAM ARGS...: N ranks on each of node1 and node2.
+on_two_hosts() {
+  local each=$1
+  shift
+  "$STANDINS/two-hosts" true || skip 'needs iproute2, and the right to make namespaces'
+  run --separate-stderr timeout 120 "$STANDINS/two-hosts" \
+    mpirun --bind-to none -host "node1:$each,node2:$each" -n $((2 * each)) "$@" </dev/null
+}
+
+# What tests/standins/four_gpus.c reported, in rank order: cut's fields 2 (host) and 3 (GPU).
+seats() { sort -n <<<"$output" | cut -d ' ' -f "$1" | paste -s -d ,; }
+
+@test "cluster: make run starts the job with srun" {
+  copy_sample 01_three_step
+  run --separate-stderr make -s run MPIRUN="$STANDINS/srun" MPIRUN_FLAGS=--mpi=pmi2 NP=3
+  assert_good
+  assert_says 'srun stand-in: 3 tasks, --mpi=pmi2'
+  assert_says 'rank 2 of 3'
+}
+
+@test "cluster: wrappers with no -show build a C and C++ project, once" {
+  copy_project 01_three_step
+  become_a_cray
+  run make run MPICXX=CC MPICC=cc MPIRUN=srun
+  assert_status 0
+  assert_says 'ranks=2'
+  refute_says unrecognized
+  make --question MPICXX=CC MPICC=cc
+}
+
+@test "cluster: a wrapper with no -show builds MPI calls in a .cu file" {
+  mkdir "$BATS_TEST_TMPDIR/project"
+  cd "$BATS_TEST_TMPDIR/project"
+  cat >main.cu <<'END'
+#include <mpi.h>
+__global__ void child() {}
+__global__ void parent() { child<<<1, 1>>>(); }
+int main() { return MPI_Init(nullptr, nullptr) + MPI_Finalize(); }
+END
+  become_a_cray
+  cp "$ROOT/samples/01_three_step/Makefile" .
+  make run MPICXX=CC MPIRUN=srun NVCCFLAGS='-ccbin CC'
+  cp "$ROOT/samples/06_nvcc_link/Makefile" .
+  make run MPICXX=CC MPIRUN=srun
+}
+
+@test "cluster: CUDART=static needs no toolkit on the node" {
+  copy_sample 01_three_step
+  run readelf --dynamic build/hello
+  assert_says libcudart.so
+  make CUDART=static
+  run readelf --dynamic build/hello
+  refute_says libcudart
+  on_ranks 2 build/hello
+  assert_good
+}
+
+@test "cluster: a login node with no GPU builds PTX that any compute node can run" {
+  cuda=$(fetched cuda-13.2) || skip 'needs cuda-13.2, which make matrix fetches'
+  copy_sample 01_three_step
+  run env -u ARCH PATH="$(path_without nvidia-smi)" make NVCC="$cuda/bin/nvcc"
+  assert_says 'No GPU found'
+  run "$cuda/bin/cuobjdump" --all-fatbin --list-ptx build/hello
+  assert_says sm_75.ptx
+}
+
+@test "cluster: tasks that srun did not connect fail, and say why" {
+  for program in "$HELLO" "$COUNTER" "$BFS"; do
+    run --separate-stderr timeout 60 "$STANDINS/srun" --mpi=none -n 2 "$program" </dev/null
+    assert_failed
+    assert_says 'another MPI'
+  done
+}
+
+@test "cluster: a program started by another MPI's launcher fails, and says why" {
+  if mpirun --version | grep -q HYDRA; then other=openmpi-5; else other=mpich; fi
+  prefix=$(fetched $other) || skip "needs $other, which make matrix fetches"
+  for program in "$HELLO" "$COUNTER" "$BFS"; do
+    MPIRUN=$prefix/bin/mpirun on_ranks 2 "$program"
+    ((status != 0)) || flunk "$program succeeded"
+    assert_says 'another MPI'
+    refute_says "$GOOD"
+  done
+}
+
+@test "cluster: a host's ranks take its GPUs in turn, or as --gpu-map says" {
+  for program in "$HELLO" "$COUNTER" "$BFS"; do
+    on_ranks 5 env LD_PRELOAD="$FOUR_GPUS" "$program"
+    assert_equal "$(seats 3)" 0,1,2,3,0
+  done
+  on_ranks 3 env LD_PRELOAD="$FOUR_GPUS" "$BFS" --gpu-map 3,1
+  assert_equal "$(seats 3)" 3,1,3
+  on_ranks 2 env LD_PRELOAD="$FOUR_GPUS" "$BFS" --gpu-map 4
+  assert_refused 'the visible GPUs are 0 to 3'
+}
+
+@test "cluster: an empty CUDA_VISIBLE_DEVICES hides the GPU" {
+  needs_gpu
+  on_ranks 2 env CUDA_VISIBLE_DEVICES= "$HELLO"
+  assert_equal "$(verdict)" CPU-ONLY
+}
+
+@test "two hosts: each numbers its GPUs from its own first rank" {
+  for program in "$HELLO" "$COUNTER" "$BFS"; do
+    on_two_hosts 2 env LD_PRELOAD="$FOUR_GPUS" "$program"
+    assert_equal "$(seats 2,3)" 'node1 0,node1 1,node2 0,node2 1'
+  done
+}
+
+@test "two hosts: a search over TCP gives the answer of one rank" {
+  on_ranks 1 "$BFS" --scale 12 --output "$BATS_TEST_TMPDIR/one.csv"
+  assert_good
+  on_two_hosts 2 "$BFS" --scale 12 --output "$BATS_TEST_TMPDIR/four.csv"
+  assert_good
+  assert_says 'rank 1 of 4 on node1'
+  assert_says 'rank 2 of 4 on node2'
+  cmp "$BATS_TEST_TMPDIR"/{one,four}.csv
+}
