@@ -38,7 +38,8 @@ double european_put(const Option& put) {
   if (deviation == 0) return std::max(strike - spot, 0.0);
 
   const double d = std::log(strike / spot) / deviation;
-  const double price = strike * normal_cdf(d + deviation / 2) - spot * normal_cdf(d - deviation / 2);
+  const double price =
+      strike * normal_cdf(d + deviation / 2) - spot * normal_cdf(d - deviation / 2);
   return std::max(price, 0.0);
 }
 

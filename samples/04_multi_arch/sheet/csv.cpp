@@ -8,8 +8,9 @@
 namespace {
 
 bool is_blank(const Row& row) {
-  return !row.open_quote && std::all_of(row.cells.begin(), row.cells.end(),
-                                        [](const std::string& cell) { return trimmed(cell).empty(); });
+  return !row.open_quote &&
+         std::all_of(row.cells.begin(), row.cells.end(),
+                     [](const std::string& cell) { return trimmed(cell).empty(); });
 }
 
 }  // namespace

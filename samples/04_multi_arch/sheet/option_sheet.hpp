@@ -10,7 +10,8 @@
 #include "option.hpp"
 #include "table.hpp"
 
-constexpr std::array<std::string_view, 8> kOptionColumns{"type", "style", "spot", "strike", "rate", "dividend", "volatility", "years"};
+constexpr std::array<std::string_view, 8> kOptionColumns{"type", "style",    "spot",       "strike",
+                                                         "rate", "dividend", "volatility", "years"};
 
 struct OptionSheet {
   std::vector<Option> options;

@@ -20,7 +20,7 @@ enum class Unit { money, fraction, years };
 
 struct NumericColumn {
   std::string_view name;
-  double Option::*field;
+  double Option::* field;
   Unit unit;
   double low;
   double high;

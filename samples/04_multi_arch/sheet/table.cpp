@@ -47,8 +47,8 @@ CsvReader find_header(Table& table, std::string_view text,
       if (missing.empty()) return reader;
       if (missing.size() >= fewest_missing) continue;
       fewest_missing = missing.size();
-      complaint = "line " + std::to_string(table.header.line) + ": the header has no column named " +
-                  joined(missing);
+      complaint = "line " + std::to_string(table.header.line) +
+                  ": the header has no column named " + joined(missing);
     }
   }
   throw BadInput(complaint);
