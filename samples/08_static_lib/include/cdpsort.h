@@ -1,0 +1,43 @@
+/* Sorts 32-bit unsigned keys on a GPU. Callers need neither MPI nor CUDA's headers. */
+#ifndef CDPSORT_H
+#define CDPSORT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum { CDPSORT_MAX_KEYS = 1 << 30 };
+
+/* The algorithms. */
+enum {
+  CDPSORT_TUNED = 0, /* A recursive radix sort, fast. */
+  CDPSORT_PLAIN = 1, /* A recursive merge sort, short. */
+  CDPSORT_FLAT = 2   /* CUB's radix sort, in which no kernel launches another. */
+};
+
+/* A sorter owns scratch memory on the GPU that was current when it was created, about 5 bytes a
+ * key. Use it with that GPU current, and from one thread at a time. */
+typedef struct cdpsort cdpsort;
+
+/* These three return NULL, or what went wrong. The text lasts until the thread's next call. */
+
+/* Makes a sorter for up to `capacity` keys. On failure, *sorter is NULL. */
+const char* cdpsort_create(cdpsort** sorter, size_t capacity, int algorithm);
+
+/* Sorts between two arrays in GPU memory, which must not overlap, and waits for the GPU. */
+const char* cdpsort_device(cdpsort* sorter, const uint32_t* input, uint32_t* output, size_t count);
+
+/* Sorts an array in host memory, in place, borrowing 8 more bytes a key on the GPU. */
+const char* cdpsort_host(cdpsort* sorter, uint32_t* keys, size_t count);
+
+/* Accepts NULL. */
+void cdpsort_destroy(cdpsort* sorter);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

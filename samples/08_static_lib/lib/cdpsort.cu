@@ -1,0 +1,98 @@
+// The C interface: checks the arguments, and turns exceptions into messages.
+
+#include <cstdio>
+#include <stdexcept>
+#include <string>
+
+#include "cdpsort.h"
+#include "common/device_array.hpp"
+#include "sorter.hpp"
+
+using namespace cdpsort_detail;
+
+struct cdpsort {
+  std::unique_ptr<Sorter> algorithm;
+  std::size_t capacity;
+  LaunchMonitor monitor;
+};
+
+namespace {
+
+// No exception may cross into C.
+template <typename Call>
+const char* message_from(const Call& call) {
+  thread_local char message[512];
+  try {
+    call();
+    return nullptr;
+  } catch (const std::exception& error) {
+    cudaGetLastError();  // Reported here, so it must not fail the next call as well.
+    std::snprintf(message, sizeof message, "%s", error.what());
+    return message;
+  }
+}
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) throw std::invalid_argument(otherwise);
+}
+
+void require_room(const cdpsort* sorter, std::size_t count) {
+  require(sorter != nullptr, "the sorter is NULL");
+  require(count <= sorter->capacity, "more keys than the sorter's capacity");
+}
+
+std::unique_ptr<Sorter> make_sorter(int algorithm, int capacity) {
+  switch (algorithm) {
+    case CDPSORT_TUNED:
+      return make_tuned(capacity);
+    case CDPSORT_PLAIN:
+      return make_plain(capacity);
+    case CDPSORT_FLAT:
+      return make_flat(capacity);
+    default:
+      throw std::invalid_argument("there is no algorithm " + std::to_string(algorithm));
+  }
+}
+
+void sort_and_wait(cdpsort& sorter, const Key* input, Key* output, std::size_t count) {
+  sorter.algorithm->launch(input, output, static_cast<int>(count), sorter.monitor.log());
+  sorter.monitor.wait();
+}
+
+}  // namespace
+
+const char* cdpsort_create(cdpsort** sorter, size_t capacity, int algorithm) {
+  return message_from([&] {
+    require(sorter != nullptr, "the place for the sorter is NULL");
+    *sorter = nullptr;
+    require(capacity <= CDPSORT_MAX_KEYS, "the capacity is more than 2^30 keys");
+    *sorter = new cdpsort{make_sorter(algorithm, static_cast<int>(capacity)), capacity, {}};
+  });
+}
+
+const char* cdpsort_device(cdpsort* sorter, const uint32_t* input, uint32_t* output, size_t count) {
+  return message_from([&] {
+    require_room(sorter, count);
+    if (count == 0) return;
+    require(input != nullptr && output != nullptr, "the input or the output is NULL");
+    require(input + count <= output || output + count <= input, "input and output overlap");
+    sort_and_wait(*sorter, input, output, count);
+  });
+}
+
+const char* cdpsort_host(cdpsort* sorter, uint32_t* keys, size_t count) {
+  return message_from([&] {
+    require_room(sorter, count);
+    if (count == 0) return;
+    require(keys != nullptr, "the keys are NULL");
+    const DeviceArray<Key> input(count);
+    const DeviceArray<Key> output(count);
+    CUDA_CHECK(cudaMemcpy(input.data(), keys, count * sizeof(Key), cudaMemcpyHostToDevice));
+    sort_and_wait(*sorter, input.data(), output.data(), count);
+    CUDA_CHECK(cudaMemcpy(keys, output.data(), count * sizeof(Key), cudaMemcpyDeviceToHost));
+  });
+}
+
+void cdpsort_destroy(cdpsort* sorter) {
+  delete sorter;
+}

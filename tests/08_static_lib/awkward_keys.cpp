@@ -1,0 +1,72 @@
+// Compares each algorithm with std::sort, on keys that the program's distributions never give, and
+// at sizes on either side of what a block takes. Needs a GPU.
+
+#include <algorithm>
+#include <cstdio>
+#include <random>
+#include <vector>
+
+#include "cdpsort.h"
+
+namespace {
+
+using Keys = std::vector<std::uint32_t>;
+
+constexpr int kSizes[] = {1, 2, 2047, 2048, 2049, 4864, 4865, 8192, 8193, 20000, 100003, 300000};
+constexpr int kCapacity = 300000;
+constexpr int kRoundsPerSize = 24;
+
+// Keys that differ from one centre in a few bits: any bits, the low ones, or fewer and fewer.
+Keys awkward_keys(int size, int round, std::mt19937& random) {
+  const auto bits = [&] { return static_cast<std::uint32_t>(random()); };
+  const std::uint32_t centres[] = {0, UINT32_MAX, bits()};
+  const std::uint32_t centre = centres[round % 3];
+  const std::uint32_t some = bits();
+  const std::uint32_t sparse = some & bits();
+  const std::uint32_t low = UINT32_MAX >> bits() % 32;
+
+  Keys keys(size, centre);
+  for (std::uint32_t& key : keys) {
+    const std::uint32_t rare = bits() % 5000 == 0 ? UINT32_MAX : 0;
+    const std::uint32_t masks[] = {sparse, low, UINT32_MAX >> bits() % 32, rare};
+    key ^= bits() & masks[round % 4];
+  }
+  return keys;
+}
+
+bool sorts(cdpsort* sorter, Keys keys, const Keys& expected) {
+  const char* const error = cdpsort_host(sorter, keys.data(), keys.size());
+  if (error != nullptr) std::puts(error);
+  return error == nullptr && keys == expected;
+}
+
+}  // namespace
+
+int main() {
+  cdpsort* sorters[CDPSORT_FLAT + 1] = {};
+  for (int algorithm = 0; algorithm <= CDPSORT_FLAT; ++algorithm) {
+    if (const char* error = cdpsort_create(&sorters[algorithm], kCapacity, algorithm)) {
+      std::puts(error);
+      return 1;
+    }
+  }
+
+  std::mt19937 random(1);
+  int right = 0;
+  for (const int size : kSizes) {
+    for (int round = 0; round < kRoundsPerSize; ++round) {
+      const Keys keys = awkward_keys(size, round, random);
+      Keys expected = keys;
+      std::sort(expected.begin(), expected.end());
+      for (int algorithm = 0; algorithm <= CDPSORT_FLAT; ++algorithm) {
+        if (!sorts(sorters[algorithm], keys, expected)) {
+          std::printf("algorithm %d is wrong at %d keys, in round %d\n", algorithm, size, round);
+          return 1;
+        }
+        ++right;
+      }
+    }
+  }
+  for (cdpsort* sorter : sorters) cdpsort_destroy(sorter);
+  std::printf("right: %d\n", right);
+}
