@@ -1,0 +1,37 @@
+// Ragged rows on the host: generating them, splitting them over the ranks, and checking their sums.
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "common/split.hpp"
+
+enum class Lengths { uniform, zipf };
+
+// Row r is values[offsets[r]] up to, but not including, values[offsets[r + 1]].
+using Offsets = std::vector<std::int64_t>;
+
+struct Rows {
+  Offsets offsets;
+  std::vector<float> values;  // Padded to a multiple of four, for 16-byte loads.
+
+  std::int64_t count() const { return static_cast<std::int64_t>(offsets.size()) - 1; }
+};
+
+// About how many values make_offsets will ask for, to refuse a size before it is generated.
+double expected_values(std::int64_t rows, Lengths lengths);
+
+// uniform: any length from 0 to 460. zipf: the i-th longest row has 16 * rows / i values.
+Offsets make_offsets(std::int64_t rows, Lengths lengths, std::uint64_t seed);
+
+// Whole rows for each rank, with about equal numbers of values.
+Range rows_of_rank(const Offsets& offsets, int rank, int ranks);
+
+// The values are whole numbers from -4 to 4, never 0. Floats add those exactly in any order, so
+// the check needs no tolerance, and one lost value shows even in a row of millions.
+Rows make_rows(const Offsets& offsets, Range rows, std::uint64_t seed);
+
+std::vector<float> sum_on_cpu(const Rows& rows);
+
+// Checks against sums made in integers.
+std::int64_t count_wrong_sums(const Rows& rows, const std::vector<float>& sums);

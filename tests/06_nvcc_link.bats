@@ -1,0 +1,59 @@
+#!/usr/bin/env bats
+
+load helpers
+
+REDUCE=$ROOT/samples/06_nvcc_link/build/reduce
+
+@test "four Zipf rows hold 64 + 32 + 21 + 16 values" {
+  on_ranks 1 "$REDUCE" --rows 4
+  assert_good
+  assert_equal "$(field values)" 133
+}
+
+@test "the sums depend on neither the ranks nor the variant" {
+  for lengths in zipf uniform; do
+    local results=()
+    for run in '1 tuned' '2 plain' '3 flat' '3 tuned'; do
+      on_ranks "${run% *}" "$REDUCE" --variant "${run#* }" --lengths $lengths --rows 5001 --json
+      assert_good
+      results+=("${output#*result}")
+    done
+    assert_equal "$(printf '%s\n' "${results[@]}" | sort -u | wc -l)" 1
+  done
+}
+
+@test "reduce takes more ranks than rows" {
+  on_ranks 3 "$REDUCE" --rows 1
+  assert_good
+  assert_equal "$(field rows) $(field values)" '1 16'
+}
+
+@test "reduce refuses bad sizes once" {
+  for rows in 0 -1 ten 1e3 99999999999999999999; do
+    on_ranks 2 "$REDUCE" --rows $rows
+    assert_refused "--rows: '$rows' is not a whole number"
+  done
+  on_ranks 2 "$REDUCE" --rows 1073741824
+  assert_refused ' memory, and there is '
+}
+
+@test "one wrong sum makes reduce fail" {
+  copy_sample 06_nvcc_link
+  mutate rows.cpp 's/std::int64_t exact = 0;/std::int64_t exact = row == 3;/'
+  make
+  on_ranks 1 build/reduce --rows 100
+  assert_failed
+  assert_equal "$(field wrong_rows)" 1
+}
+
+@test "the nvcc Makefile builds a project with no wrapper command, and takes linker flags" {
+  copy_project 06_nvcc_link
+  local flags=(LDFLAGS='-Wl,-z,now' LDLIBS='-lm -ldl -lpthread' CXXFLAGS='-Wall -O2' CFLAGS=-std=c11)
+  run make run "${flags[@]}"
+  assert_status 0
+  assert_says 'ranks=2 c=3 c++=3 cuda=3'
+  assert_equal "$(grep -c '^mpic' <<<"$output")" 0
+  make -q "${flags[@]}"
+  touch include/project.h
+  assert_equal "$(make -n "${flags[@]}" | grep -cE ' -d?c ')" 3
+}
