@@ -1,0 +1,146 @@
+#!/usr/bin/env bats
+# What every program promises, whichever language its driver is in.
+# shellcheck disable=SC2317  # for_each_program calls the checks.
+
+load helpers
+
+# The quickest arguments that still do some work.
+declare -gA SMALL=(
+  [hello]='' [counter]='' [bfs]='--scale 6' [options]='--count 8 --steps 50' [nqueens]='--n 6'
+  [reduce]='--rows 50' [mandelbrot]='--size 32' [sort]='--keys 100' [quadrature]=''
+  [quadtree]='--points 100'
+)
+declare -gA RESULT=(
+  [bfs]='vertices edges reached depth level_sum' [options]='options total_value'
+  [nqueens]='solutions' [reduce]='rows values sum' [mandelbrot]='area' [sort]='keys checksum'
+  [quadrature]='value error intervals' [quadtree]='points leaves depth'
+)
+
+setup_file() {
+  "${CC:-cc}" -shared -fPIC "$ROOT/tests/fake_driver.c" -o "$BATS_FILE_TMPDIR/fake_driver.so"
+}
+
+# for_each_program FIRST CHECK: calls CHECK for sample FIRST and the later ones, with name, program
+# and small set. A sample that this machine cannot build is left out; its own tests say so.
+for_each_program() {
+  local makefile folder name program small tried=0
+  for makefile in "$ROOT"/samples/*/Makefile; do
+    folder=$(dirname "$makefile")
+    [[ ! $(basename "$folder") < $1 ]] || continue
+    name=$(sed -n 's/^TARGET *= *//p' "$makefile")
+    program=$folder/build/$name
+    [[ -x $program ]] || continue
+    read -ra small <<<"${SMALL[$name]}"
+    echo "== $name"
+    "$2"
+    tried=$((tried + 1))
+  done
+  ((tried > 0))
+}
+
+# with_driver STATE RANK: the next runs meet that state of the CUDA driver, on that rank or on all.
+with_driver() {
+  fake=(env LD_PRELOAD="$BATS_FILE_TMPDIR/fake_driver.so" FAKE_DRIVER="$1" FAKE_ON_RANK="${2-}")
+}
+
+@test "with no arguments, a program lists its ranks and ends with the verdict" {
+  check() {
+    on_ranks 2 "$program"
+    assert_good
+    assert_says 'rank 0 of 2 on '
+    assert_says 'rank 1 of 2 on '
+    has_gpu || assert_says 'no kernel ran'
+  }
+  for_each_program 01 check
+}
+
+@test "an unknown option is reported once, with status 2" {
+  check() {
+    on_ranks 3 "$program" --no-such-option
+    assert_refused "$name"
+  }
+  for_each_program 01 check
+}
+
+@test "a process that is alone in a larger job fails" {
+  check() {
+    run --separate-stderr env SLURM_STEP_NUM_TASKS=4 timeout 60 "$program" "${small[@]}"
+    assert_failed
+    assert_says 'another MPI'
+  }
+  for_each_program 01 check
+}
+
+@test "a driver without a device gives CPU-ONLY" {
+  with_driver no-device
+  check() {
+    on_ranks 2 "${fake[@]}" "$program" "${small[@]}"
+    assert_status 0
+    assert_equal "$(verdict)" CPU-ONLY
+  }
+  for_each_program 01 check
+}
+
+@test "an old driver on one rank ends the job with FAIL" {
+  with_driver old 1
+  check() {
+    on_ranks 3 "${fake[@]}" "$program" "${small[@]}"
+    assert_failed
+    assert_says 'driver version is insufficient'
+  }
+  for_each_program 01 check
+}
+
+@test "a job in which only some ranks have a GPU fails" {
+  needs_gpu
+  with_driver no-device 1
+  check() {
+    on_ranks 2 "${fake[@]}" "$program" "${small[@]}"
+    assert_failed
+  }
+  for_each_program 01 check
+}
+
+@test "--help is printed once" {
+  check() {
+    on_ranks 2 "$program" --help
+    assert_status 0
+    assert_equal "$(grep -c -- '--device auto|gpu|cpu' <<<"$output")" 1
+  }
+  for_each_program 03 check
+}
+
+@test "--json prints one line with the promised fields" {
+  check() {
+    local number='-?[0-9][0-9.e+-]*' fields='' key
+    for key in ${RESULT[$name]}; do fields+="${fields:+, }\"$key\": $number"; done
+    on_ranks 3 "$program" "${small[@]}" --json --device cpu
+    assert_status 0
+    local shape="^\\{\"sample\": \"$name\", \"backend\": \"cpu\", \"ranks\": 3, "
+    shape+="\"verdict\": \"CPU-ONLY\", \"seconds\": $number, \"result\": \\{$fields\\}\\}\$"
+    [[ $output =~ $shape ]] || flunk "expected $shape"
+  }
+  for_each_program 03 check
+}
+
+@test "--repeat gives the spread around the median" {
+  check() {
+    on_ranks 2 "$program" "${small[@]}" --json --repeat 3
+    assert_good
+    assert_equal "$(field runs)" 3
+    printf '%s\n' "$(field fastest)" "$(field seconds)" "$(field slowest)" | sort -gc
+    assert_near "$(field mpi_share)" 0.5 0.5
+  }
+  for_each_program 03 check
+}
+
+@test "--device gpu fails without one, and other devices are refused" {
+  with_driver no-device
+  check() {
+    on_ranks 2 "${fake[@]}" "$program" --device gpu --json
+    assert_failed
+    on_ranks 2 "$program" --device tpu
+    assert_refused "'tpu' is not one of auto|gpu|cpu"
+  }
+  for_each_program 03 check
+}
