@@ -119,7 +119,8 @@ SCAN = function scan(source, file,   line, more, statements, i) { \
            for (i in statements) note(source, statements[i]) } \
          close(file) } \
        function note(source, text,   word, name, count) { \
-         gsub(/[(),<>"\047]|::/, " ", text); split(text, word); count = split(tolower(text), name); \
+         gsub(/[(),<>"\047]|::/, " ", text); gsub(/ *: */, ":", text); \
+         split(text, word); count = split(tolower(text), name); \
          if (name[1] ~ /^\#?include$$/) follow(source, word[2]); \
          if (name[1] == "module" && count == 2) definer[name[2]] = source; \
          if (name[1] ~ /^(use|submodule)$$/) uses[source, name[name[2] == "non_intrinsic" ? 3 : 2]]; \

@@ -4,57 +4,55 @@ namespace {
 
 constexpr int kPointsPerThread = kSubtreePoints / kSubtreeThreads;
 
-// A point on its way down the tree.
+// The sizes of each cell's quadrants, kept at the position of the cell's first point. The extra
+// column puts the four in different banks of shared memory.
+using Sizes = int[4][kSubtreePoints + 1];
+
+// A point on its way down the tree. A level takes it three steps, with a barrier after each.
 struct Traveller {
   Point point;
-  Cell cell;
+  Cell cell;  // Its `first` counts from the start of the subtree.
   int place;  // Among the cell's points. The one in place 0 acts for the cell.
-  bool present;
   bool moving;
+
+  __device__ void clear(Sizes& sizes) const {
+    if (!moving || place != 0) return;
+    for (int quadrant = 0; quadrant < 4; ++quadrant) sizes[quadrant][cell.first] = 0;
+  }
+
+  __device__ void take_place(Sizes& sizes) {
+    if (moving) place = atomicAdd(&sizes[quadrant_of(point, cell.depth)][cell.first], 1);
+  }
+
+  __device__ void descend(const Sizes& sizes, const LeafRule& rule) {
+    if (!moving) return;
+    const int quadrant = quadrant_of(point, cell.depth);
+    int first = cell.first;
+    for (int earlier = 0; earlier < 3; ++earlier) {
+      if (earlier < quadrant) first += sizes[earlier][cell.first];
+    }
+    cell = child_of(cell, quadrant, first, sizes[quadrant][cell.first]);
+    moving = !rule.is_leaf(cell);
+  }
 };
 
+// The loops over a thread's travellers use an index: range-for would move them to local memory.
 using Travellers = Traveller[kPointsPerThread];
 
-__device__ bool any_moving(const Travellers& mine) {
+// Takes the block's points one level down. Returns whether any has further to go.
+__device__ bool descend_level(Travellers& mine, const LeafRule& rule) {
+  __shared__ Sizes sizes;
+
+  for (int i = 0; i < kPointsPerThread; ++i) mine[i].clear(sizes);
+  __syncthreads();
+  for (int i = 0; i < kPointsPerThread; ++i) mine[i].take_place(sizes);
+  __syncthreads();
   bool moving = false;
-#pragma unroll
-  for (const Traveller& traveller : mine) moving |= traveller.moving;
+  for (int i = 0; i < kPointsPerThread; ++i) {
+    mine[i].descend(sizes, rule);
+    moving |= mine[i].moving;
+  }
   return __syncthreads_or(moving) != 0;
-}
-
-// Moves the points of every cell that is not a leaf into its quadrants.
-__device__ void descend(Travellers& mine, int root_first, const LeafRule& rule) {
-  // The sizes of a cell's quadrants, kept at the position of the cell's first point.
-  // The extra column puts the four in different memory banks.
-  __shared__ int sizes[4][kSubtreePoints + 1];
-
-#pragma unroll
-  for (const Traveller& traveller : mine) {
-    if (!traveller.moving || traveller.place != 0) continue;
-    for (auto& of_quadrant : sizes) of_quadrant[traveller.cell.first - root_first] = 0;
-  }
-  __syncthreads();
-
-#pragma unroll
-  for (Traveller& traveller : mine) {
-    if (!traveller.moving) continue;
-    const int quadrant = quadrant_of(traveller.point, traveller.cell.depth);
-    traveller.place = atomicAdd(&sizes[quadrant][traveller.cell.first - root_first], 1);
-  }
-  __syncthreads();
-
-#pragma unroll
-  for (Traveller& traveller : mine) {
-    if (!traveller.moving) continue;
-    const int quadrant = quadrant_of(traveller.point, traveller.cell.depth);
-    const int position = traveller.cell.first - root_first;
-    int first = traveller.cell.first;
-    for (int earlier = 0; earlier < 3; ++earlier) {
-      if (earlier < quadrant) first += sizes[earlier][position];
-    }
-    traveller.cell = child_of(traveller.cell, quadrant, first, sizes[quadrant][position]);
-    traveller.moving = !rule.is_leaf(traveller.cell);
-  }
 }
 
 // Room for `count` of this thread's leaves in the list, at one global atomic for the whole block.
@@ -71,17 +69,17 @@ __device__ Cell* reserve_leaves(const Workspace& work, int count) {
   return work.leaves + block_first + offset;
 }
 
-__device__ void store(const Travellers& mine, const Workspace& work) {
+// A traveller past the subtree's last point never moves, so its place stays out of range.
+__device__ void store(const Travellers& mine, const Cell& root, const Workspace& work) {
   int leaves = 0;
-#pragma unroll
-  for (const Traveller& traveller : mine) leaves += traveller.present && traveller.place == 0;
+  for (int i = 0; i < kPointsPerThread; ++i) leaves += mine[i].place == 0 ? 1 : 0;
   Cell* next_leaf = reserve_leaves(work, leaves);
 
-#pragma unroll
-  for (const Traveller& traveller : mine) {
-    if (!traveller.present) continue;
-    work.points[traveller.cell.first + traveller.place] = traveller.point;
-    if (traveller.place == 0) *next_leaf++ = traveller.cell;
+  for (int i = 0; i < kPointsPerThread; ++i) {
+    Cell leaf = mine[i].cell;
+    leaf.first += root.first;
+    if (mine[i].place < leaf.count) work.points[leaf.first + mine[i].place] = mine[i].point;
+    if (mine[i].place == 0) *next_leaf++ = leaf;
   }
 }
 
@@ -90,16 +88,14 @@ __device__ void store(const Travellers& mine, const Workspace& work) {
 __global__ void __launch_bounds__(kSubtreeThreads)
     build_subtrees(Workspace work, const Point* from, LeafRule rule) {
   const Cell root = work.small_cells[blockIdx.x];
-  const bool root_splits = !rule.is_leaf(root);
+  const Cell start{root.column, root.row, root.depth, 0, root.count};
 
   Travellers mine;
-#pragma unroll
   for (int i = 0; i < kPointsPerThread; ++i) {
     const int place = i * kSubtreeThreads + threadIdx.x;
     const bool present = place < root.count;
-    const Point point = present ? from[root.first + place] : Point{};
-    mine[i] = {point, root, place, present, present && root_splits};
+    mine[i] = {present ? from[root.first + place] : Point{}, start, place, present};
   }
-  while (any_moving(mine)) descend(mine, root.first, rule);
-  store(mine, work);
+  for (bool more = !rule.is_leaf(root); more;) more = descend_level(mine, rule);
+  store(mine, root, work);
 }

@@ -1,0 +1,1 @@
+      INTEGER, PARAMETER :: TWO = 2

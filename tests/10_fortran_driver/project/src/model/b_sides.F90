@@ -1,0 +1,3 @@
+submodule(shapes) sides
+#include "sides.fi"
+end submodule
