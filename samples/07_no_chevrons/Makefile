@@ -12,12 +12,6 @@ CHECK_ARGS = '--size 1' '' '--size 6500' '--size 3001x700 --view -0.745,0.11,0.0
 # The recipe: mpicxx gets the toolkit's headers (CUDA_HEADERS, in HOST_FLAGS) and compiles the file
 # that launches. nvcc compiles the kernels alone. Kernels that launch kernels still need step 2.
 
-# libpng is used if the compiler finds its header. PNG=0 does without.
-PNG ?= $(eval PNG := $(shell $(MPICXX) $(CPPFLAGS) -M -include png.h -x c++ /dev/null >/dev/null 2>&1 && echo 1))$(PNG)
-RECIPE_HOSTFLAGS = $(if $(filter 1,$(PNG)),-DHAVE_LIBPNG)
-PNG_LIBS         = $(if $(filter 1,$(PNG)),-lpng)
-MORE_SETTINGS    = PNG=0
-
 # >>> sources: every source under SRC_DIRS gets an object, as in build/app.obj/src/main.cu.o
 BUILD     = build
 PROGRAM   = $(BUILD)/$(TARGET)
@@ -94,6 +88,12 @@ CUDA_LIB     = $(patsubst %/,%,$(dir $(firstword $(wildcard $(patsubst -L%,%/lib
 CUDA_LIB_FLAGS = $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-linux-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d)
 CUDART_LIBS    = $(if $(filter static,$(CUDART)),-lcudart_static -ldl -lrt,-lcudart)
 # <<< toolchain
+
+# Only this sample's pictures want libpng. It is used if the compiler finds it, unless PNG=0.
+PNG := $(if $(MPI),$(shell $(MPICXX) $(CPPFLAGS) -M -include png.h -x c++ /dev/null >/dev/null 2>&1 && echo 1))
+PNG_LIBS         = $(if $(filter-out 0,$(PNG)),-lpng)
+RECIPE_HOSTFLAGS = $(if $(PNG_LIBS),-DHAVE_LIBPNG)
+MORE_SETTINGS    = PNG=0
 
 # >>> housekeeping
 NP ?= 2

@@ -16,6 +16,8 @@ constexpr int kCellSize = kLeafSize * kSplit;
 constexpr int kTileSize = kCellSize * kSplit;
 constexpr int kTilePixels = kTileSize * kTileSize;
 
+constexpr int kMaxSide = 200'000;
+
 // Stands for the dwell of a square that cannot be filled with one value.
 constexpr int kMixed = -1;
 

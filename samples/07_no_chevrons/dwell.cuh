@@ -18,22 +18,32 @@ __device__ inline int dwell_of(const Canvas& canvas, Pixel pixel) {
   int dwell = 0;
 
   // Testing for escape costs as much as a step, so go in strides and test only where each lands. A
-  // point that has escaped does not come back, but for rounding, which within one stride cannot
-  // bring |z|^2 down from 4 to kSurelyInside. One that overflowed to NaN fails the test too.
-  constexpr int kStride = 8;
+  // point that has escaped never comes back, except by rounding, and then not below kSurelyInside.
+  // One that has overflowed to NaN fails the test too.
+  constexpr int kStride = 16;
   constexpr float kSurelyInside = 3.5F;
-  while (dwell + kStride <= canvas.max_dwell) {
-    float2 ahead = z;
+  float2 last_stride[kStride];  // In registers, once the loops over it are unrolled.
+  while (true) {
 #pragma unroll
-    for (int i = 0; i < kStride; ++i) ahead = step(ahead, c);
-    if (!(squared_length(ahead) < kSurelyInside)) break;
-    z = ahead;
+    for (float2& passed : last_stride) {
+      passed = z;
+      z = step(z, c);
+    }
+    if (dwell + kStride >= canvas.max_dwell || !(squared_length(z) < kSurelyInside)) break;
     dwell += kStride;
   }
 
-  while (dwell < canvas.max_dwell && squared_length(z) < 4) {
+  bool inside = true;
+#pragma unroll
+  for (const float2 passed : last_stride) {
+    inside &= squared_length(passed) < 4;
+    if (inside) ++dwell;
+  }
+
+  // Only for the few that landed between kSurelyInside and 4.
+  while (inside && dwell < canvas.max_dwell && squared_length(z) < 4) {
     z = step(z, c);
     ++dwell;
   }
-  return dwell;
+  return min(dwell, canvas.max_dwell);
 }

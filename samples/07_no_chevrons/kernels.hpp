@@ -1,6 +1,7 @@
-// The kernels that main.cpp launches. The host compiler reads this too: for it, cuda_runtime.h makes
-// __global__ vanish, which leaves the declaration of the host-side stub that nvcc compiles for every
-// kernel. That stub's address is how cudaLaunchKernel knows the kernel.
+// The kernels that main.cpp launches. The host compiler reads this too: for it, cuda_runtime.h
+// makes
+// __global__ vanish, which leaves the declaration of the host-side stub that nvcc compiles for
+// every kernel. That stub's address is how cudaLaunchKernel knows the kernel.
 #pragma once
 
 #include <cuda_runtime.h>
@@ -17,25 +18,21 @@ static_assert(kPlainBatch * (1 + kParts) <= kMaxPendingLaunches);
 
 __global__ void plain_parent(Canvas canvas, int* dwells, int first_tile, LaunchLog log);
 
-// A cell on its way from the kernel that judged it to the one that draws it.
-struct Cell {
-  Pixel corner;
-  int dwell;  // Or kMixed.
-};
+// In the other two variants, each group of tiles collects its mixed cells in a queue.
+constexpr int kGroupTiles = 512;
 
 struct CellQueue {
-  struct Counts {
-    int cells;
-    int tiles_done;
-  };
-
-  Cell* cells;     // Room for kParts a tile.
-  Counts* counts;  // Zero at the start.
+  int length;      // Zero at the start.
+  int tiles_done;  // Likewise.
+  Pixel corners[kGroupTiles * kParts];
 };
 
-// tuned: a block for each tile. One child in all.
-__global__ void tuned_parent(Canvas canvas, int* dwells, CellQueue queue, LaunchLog log);
+// tuned: a block for each tile, and one child for each group.
+constexpr int kMaxTiles = divide_up(kMaxSide, kTileSize) * divide_up(kMaxSide, kTileSize);
+static_assert(divide_up(kMaxTiles, kGroupTiles) <= kMaxPendingLaunches);
 
-// flat: a block for each tile, and then a block for each cell.
-__global__ void flat_tiles(Canvas canvas, Cell* cells);
-__global__ void flat_cells(Canvas canvas, int* dwells, const Cell* cells);
+__global__ void tuned_parent(Canvas canvas, int* dwells, CellQueue* queues, LaunchLog log);
+
+// flat: a block for each tile, and then one for each place in the queues.
+__global__ void flat_tiles(Canvas canvas, int* dwells, CellQueue* queues);
+__global__ void flat_cells(Canvas canvas, int* dwells, const CellQueue* queues);

@@ -39,8 +39,7 @@ void launch(void (*kernel)(Parameters...), int blocks, std::decay_t<Parameters>.
 Timing render_on_gpu(Job& job, const Canvas& canvas, Variant variant, std::vector<int>& result) {
   const int tiles = canvas.my_tiles();
   DeviceArray<int> dwells(canvas.my_pixels());
-  const DeviceArray<Cell> cells(tiles * kParts);
-  DeviceArray<CellQueue::Counts> counts(1);
+  DeviceArray<CellQueue> queues(divide_up(tiles, kGroupTiles));
   const LaunchMonitor monitor;
 
   const auto poison = [&] { dwells.fill_bytes(0xff); };
@@ -48,9 +47,8 @@ Timing render_on_gpu(Job& job, const Canvas& canvas, Variant variant, std::vecto
     if (tiles == 0) return;
     switch (variant) {
       case Variant::tuned:
-        counts.fill_bytes(0);
-        launch(tuned_parent, tiles, canvas, dwells.data(), {cells.data(), counts.data()},
-               monitor.log());
+        queues.fill_bytes(0);
+        launch(tuned_parent, tiles, canvas, dwells.data(), queues.data(), monitor.log());
         break;
       case Variant::plain:
         for (int first = 0; first < tiles; first += kPlainBatch) {
@@ -59,8 +57,9 @@ Timing render_on_gpu(Job& job, const Canvas& canvas, Variant variant, std::vecto
         }
         break;
       case Variant::flat:
-        launch(flat_tiles, tiles, canvas, cells.data());
-        launch(flat_cells, tiles * kParts, canvas, dwells.data(), cells.data());
+        queues.fill_bytes(0);
+        launch(flat_tiles, tiles, canvas, dwells.data(), queues.data());
+        launch(flat_cells, tiles * kParts, canvas, dwells.data(), queues.data());
         break;
     }
     monitor.wait();
@@ -77,8 +76,8 @@ Timing render(Job& job, const Canvas& canvas, Variant variant, std::vector<int>&
 }
 
 Tally check_on_all_ranks(Job& job, const Canvas& canvas, const std::vector<int>& dwells) {
-  const Progress progress(job, "checking every pixel on the CPU");
-  const Tally mine = check(canvas, dwells);
+  Progress progress(job, "checking every pixel on the CPU", canvas.my_tiles());
+  const Tally mine = check(canvas, dwells, [&] { progress.advance(); });
   std::int64_t counts[] = {mine.in_set, mine.missed, mine.wrong};
   MPI_Allreduce(MPI_IN_PLACE, counts, std::size(counts), MPI_INT64_T, MPI_SUM, MPI_COMM_WORLD);
   return {counts[0], counts[1], counts[2]};
@@ -109,7 +108,7 @@ Canvas prepare(Job& job, const Settings& settings) {
     check_output_path(settings.output);
   });
 
-  // A picture takes as much again on the root, a byte a pixel in each of its four stages.
+  // The root alone holds the picture, in up to four copies of a byte a pixel.
   const double dwell_bytes = sizeof(int) * static_cast<double>(canvas.my_pixels());
   const double picture_bytes = saving ? 4.0 * settings.size.pixels() / job.ranks_on_host() : 0;
   require_memory(job, "--size " + settings.size.text(),
@@ -140,7 +139,8 @@ int main(int argc, char** argv) {
   Options options("mandelbrot", "Draws the Mandelbrot set by subdivision and measures its area.");
   options.custom("size", "N|WxH", "pixels (1 to 200000 a side, default 2048)",
                  [&](const std::string& text) { settings.size = parse_size(text); });
-  options.custom("view", "RE,IM,SPAN", "centre, and length of the shorter side (default -0.75,0,2.5)",
+  options.custom("view", "RE,IM,SPAN",
+                 "centre, and length of the shorter side (default -0.75,0,2.5)",
                  [&](const std::string& text) { settings.view = parse_view(text); });
   options.number("max-dwell", settings.max_dwell, 1, kMaxDwell, "iterations before giving up");
   options.file("output", settings.output, "write the picture here, as .ppm or .png");

@@ -29,7 +29,6 @@ struct Batch {
 
 // Takes every point kSteps further, and returns whether any has yet to escape.
 FOR_EACH_CPU bool advance(Batch& batch) {
-  int remaining = 0;
   for (int lane = 0; lane < kLanes; ++lane) {
     float re = batch.re[lane];
     float im = batch.im[lane];
@@ -46,8 +45,10 @@ FOR_EACH_CPU bool advance(Batch& batch) {
     batch.im[lane] = im;
     batch.inside[lane] = inside;
     batch.dwell[lane] = dwell;
-    remaining += static_cast<int>(inside);
   }
+
+  int remaining = 0;
+  for (const float inside : batch.inside) remaining += static_cast<int>(inside);
   return remaining > 0;
 }
 

@@ -39,7 +39,7 @@ Palette make_palette() {
       palette[shade][channel] = from + (kStops[stop + 1][channel] - from) * past / kShades;
     }
   }
-  palette[kOutline] = {225, 85, 85};
+  palette[kOutline] = {190, 110, 140};
   return palette;
 }
 

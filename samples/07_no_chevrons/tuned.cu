@@ -1,33 +1,46 @@
-// Mariani-Silver with one device-side launch.
+// Mariani-Silver with few, large launches. A parent block judges one tile and fills what is
+// uniform. Mixed cells get no launch of their own: they are queued, and the last block of a group
+// of tiles launches one child for them all, which runs beside the parent's remaining blocks.
 
 #include "kernels.hpp"
 #include "squares.cuh"
 
 namespace {
 
-__global__ void tuned_child(Canvas canvas, int* dwells, const Cell* cells) {
-  draw_cell(canvas, dwells, cells[blockIdx.x]);
+__global__ void tuned_child(Canvas canvas, int* dwells, const Pixel* corners) {
+  draw_mixed_cell(canvas, dwells, {corners[blockIdx.x], kCellSize});
+}
+
+// True for one thread of the block that is its group's last to get here. The fences see to it that
+// this thread, and so its child, finds all that the group has queued.
+__device__ bool completes_group(CellQueue& queue, int tiles_in_group) {
+  __threadfence();
+  __syncthreads();
+  if (threadIdx.x != 0 || atomicAdd(&queue.tiles_done, 1) != tiles_in_group - 1) return false;
+  __threadfence();
+  return true;
+}
+
+__device__ void launch_child(const Canvas& canvas, int* dwells, CellQueue& queue, LaunchLog log) {
+  const int cells = atomicAdd(&queue.length, 0);
+  if (cells == 0) return;  // An empty grid is an error.
+  tuned_child<<<cells, kThreads>>>(canvas, dwells, queue.corners);
+  log.check_launch();
 }
 
 }  // namespace
 
-__global__ void tuned_parent(Canvas canvas, int* dwells, CellQueue queue, LaunchLog log) {
+__global__ void tuned_parent(Canvas canvas, int* dwells, CellQueue* queues, LaunchLog log) {
   __shared__ int verdicts[kParts];
   const Square tile = canvas.my_tile(blockIdx.x);
   judge_cells(canvas, tile, verdicts);
 
-  if (threadIdx.x < kParts) {
-    const Pixel corner = tile.part(threadIdx.x).corner;
-    if (canvas.shows(corner)) {
-      queue.cells[atomicAdd(&queue.counts->cells, 1)] = {corner, verdicts[threadIdx.x]};
-    }
-    __threadfence();
-  }
-  __syncthreads();
+  const int group = blockIdx.x / kGroupTiles;
+  const int tiles_in_group = min(kGroupTiles, static_cast<int>(gridDim.x) - group * kGroupTiles);
+  CellQueue& queue = queues[group];
+  queue_mixed_cells(canvas, tile, verdicts, queue);
+  if (completes_group(queue, tiles_in_group)) launch_child(canvas, dwells, queue, log);
 
-  if (threadIdx.x == 0 && atomicAdd(&queue.counts->tiles_done, 1) == int(gridDim.x) - 1) {
-    __threadfence();
-    tuned_child<<<atomicAdd(&queue.counts->cells, 0), kThreads>>>(canvas, dwells, queue.cells);
-    log.check_launch();
-  }
+  // Filling comes last, so that the child need not wait for it. They write different cells.
+  fill_parts<kTileSize>(dwells + canvas.offset(tile.corner), verdicts);
 }

@@ -6,7 +6,6 @@
 
 #include "canvas.hpp"
 
-constexpr int kMaxSide = 200'000;
 constexpr int kMaxDwell = 1'000'000;
 
 struct Size {
