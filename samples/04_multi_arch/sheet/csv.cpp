@@ -8,18 +8,17 @@
 namespace {
 
 bool is_blank(const Row& row) {
-  return !row.open_quote &&
-         std::all_of(row.cells.begin(), row.cells.end(),
-                     [](const std::string& cell) { return trimmed(cell).empty(); });
+  const auto blank = [](const std::string& cell) { return trimmed(cell).empty(); };
+  return row.open_quote < 0 && std::all_of(row.cells.begin(), row.cells.end(), blank);
 }
 
 }  // namespace
 
 bool CsvReader::next(Row& row) {
   while (!rest_.empty()) {
-    row = {line_, {}, false};
+    row = {line_, {}, -1};
     do {
-      row.cells.push_back(read_cell(row.open_quote));
+      read_cell(row);
     } while (skip(delimiter_));
     skip('\r');
     skip('\n');
@@ -29,17 +28,32 @@ bool CsvReader::next(Row& row) {
 }
 
 // A quote is special only at the start of a cell, so 5" disks need none around them.
-std::string CsvReader::read_cell(bool& open_quote) {
+void CsvReader::read_cell(Row& row) {
+  std::string spaces;
+  while (skip(' ')) spaces += ' ';
+  if (!skip('"')) {
+    row.cells.push_back(spaces + read_bare());
+    return;
+  }
+
+  const int first_line = line_;
   std::string cell;
-  while (skip(' ')) cell += ' ';
-  if (skip('"')) {
-    cell.clear();
-    open_quote = !read_quoted(cell);
+  bool closed = read_quoted(cell);
+  if (const std::string tail = read_bare(); !trimmed(tail).empty()) {
+    // On one line this is text, as in "Big" Bank. Over several, a stray quote has swallowed rows.
+    cell = '"' + cell + '"' + tail;
+    closed = line_ == first_line;
   }
+  if (!closed && row.open_quote < 0) row.open_quote = static_cast<int>(row.cells.size());
+  row.cells.push_back(cell);
+}
+
+std::string CsvReader::read_bare() {
+  std::string text;
   while (!rest_.empty() && rest_[0] != delimiter_ && rest_[0] != '\r' && rest_[0] != '\n') {
-    cell += take();
+    text += take();
   }
-  return cell;
+  return text;
 }
 
 // Returns whether there was a closing quote. Two quotes in a row stand for one.

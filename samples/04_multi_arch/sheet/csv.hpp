@@ -9,7 +9,7 @@
 struct Row {
   int line = 0;  // Where the row begins, counted from 1.
   std::vector<std::string> cells;
-  bool open_quote = false;  // The last cell began with a quote, and the text ended inside it.
+  int open_quote = -1;  // The cell, if any, that begins with a quote that is never closed.
 };
 
 // Reads quoted cells, which may span lines, and any kind of line ending.
@@ -21,7 +21,8 @@ class CsvReader {
   bool next(Row& row);
 
  private:
-  std::string read_cell(bool& open_quote);
+  void read_cell(Row& row);
+  std::string read_bare();
   bool read_quoted(std::string& cell);
   bool skip(char expected);
   char take();

@@ -27,30 +27,29 @@ std::optional<double> read_digits(std::string_view text, std::string_view decima
   while (strip_prefix(text, {group_mark, " ", "\u00a0", "\u202f", "'", "\u2019"})) {
     if (!may_have_groups || move_digits(text, plain) != 3) return std::nullopt;
   }
+  const bool grouped = plain.size() > leading;
   if (strip_prefix(text, {decimal_mark})) {
     plain += '.';
     move_digits(text, plain);
   }
-  if (strip_prefix(text, {"e", "E"})) {
-    plain += strip_prefix(text, {"-"}) ? "e-" : "e";
-    if (plain.back() == 'e') strip_prefix(text, {"+"});
-    move_digits(text, plain);
-  }
+  const bool exponent = !grouped && strip_prefix(text, {"e", "E"});
+  if (plain.empty() || (!exponent && !text.empty())) return std::nullopt;
+  if (exponent) plain += "e" + std::string(text);
 
   char* end = nullptr;
   const double value = std::strtod(plain.c_str(), &end);
-  if (!text.empty() || plain.empty() || *end != '\0') return std::nullopt;
-  return value;
+  return *end == '\0' ? std::optional(value) : std::nullopt;
 }
 
-// Returns whether the sign is a minus. Accountants write one as parentheses.
+// Returns whether the sign is a minus. Accountants write one as parentheses, or after the digits.
 bool strip_sign(std::string_view& text) {
   std::string_view inside = text;
   if (strip_prefix(inside, {"("}) && strip_suffix(inside, {")"})) {
     text = inside;
     return true;
   }
-  return !strip_prefix(text, {"+"}) && strip_prefix(text, {"-", "\u2212"});
+  if (strip_prefix(text, {"+"})) return false;
+  return strip_prefix(text, {"-", "\u2212"}) || strip_suffix(text, {"-"});
 }
 
 }  // namespace

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "option.hpp"
+#include "../option.hpp"
 #include "table.hpp"
 
 constexpr std::array<std::string_view, 8> kOptionColumns{"type", "style",    "spot",       "strike",

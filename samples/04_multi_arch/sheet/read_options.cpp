@@ -98,22 +98,24 @@ class OptionReader {
     refuse(row, at, "is neither " + first + " nor " + second);
   }
 
-  double choose_meaning(const Row& row, int at, const Number& number) const {
+  double choose_meaning(const Row& row, int at, const Number& number, Unit unit) const {
     const std::optional<double>& point = number.with_point;
     const std::optional<double>& comma = number.with_comma;
-    if (point && comma && *point != *comma && has_points_ == has_commas_) {
-      refuse(row, at,
-             "could be " + show(*point) + " or " + show(*comma) +
-                 "; write it with no thousands separator, or with a fourth decimal");
-    }
-    if (comma && (!point || uses_decimal_comma())) return *comma;
-    if (point) return *point;
-    refuse(row, at, "is not a number");
+    if (!point && !comma) refuse(row, at, "is not a number");
+    if (!point) return *comma;
+    if (!comma || *point == *comma) return *point;
+
+    // Only money runs into the thousands.
+    if (unit != Unit::money) return std::abs(*point) < std::abs(*comma) ? *point : *comma;
+    if (has_points_ != has_commas_) return has_points_ ? *point : *comma;
+    refuse(row, at,
+           "could be " + show(*point) + " or " + show(*comma) +
+               "; write it with no thousands separator, or with a fourth decimal");
   }
 
   double read_value(const Row& row, int at, const NumericColumn& column) const {
     const Number number = read_number(row.cells[at]);
-    double value = choose_meaning(row, at, number);
+    double value = choose_meaning(row, at, number, column.unit);
 
     const bool percent = number.percent || table_.header.cells[at].find('%') != std::string::npos;
     if (percent && column.unit != Unit::fraction) refuse(row, at, "cannot be a percentage");

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "common/errors.hpp"
+#include "number.hpp"
 #include "text.hpp"
 
 namespace {
@@ -65,13 +66,31 @@ void refuse_repeated_names(const Table& table, const std::vector<std::string_vie
   }
 }
 
+void refuse_open_quote(const Table& table, const Row& row) {
+  if (row.open_quote < 0) return;
+  throw BadInput(describe_cell(table, row, row.open_quote) + ": the quote is never closed");
+}
+
+// A row of labelled sums, with nothing else in it that is text.
+bool is_total(const Row& row) {
+  int labels = 0;
+  for (const std::string& cell : row.cells) {
+    std::string_view text = trimmed(cell);
+    strip_suffix(text, {":"});
+    const std::string word = lowercase(text);
+    if (word == "total" || word == "totals" || word == "grand total" || word == "sum") {
+      ++labels;
+    } else if (!word.empty() && !read_number(word).is_valid()) {
+      return false;
+    }
+  }
+  return labels > 0;
+}
+
 // A cell too many is most often half of a number, and then the cells before it are misplaced too.
 void fit_under_header(const Table& table, Row& row) {
   const int width = static_cast<int>(table.header.cells.size());
   const int cells = static_cast<int>(row.cells.size());
-  if (row.open_quote) {
-    throw BadInput(describe_cell(table, row, cells - 1) + ": the quote is never closed");
-  }
   for (int column = width; column < cells; ++column) {
     if (trimmed(row.cells[column]).empty()) continue;
     throw BadInput(describe_cell(table, row, column) + ": more cells than the header has; " +
@@ -93,11 +112,14 @@ Table parse_table(std::string_view text, const std::vector<std::string_view>& na
   Table table;
   table.byte_order_mark = strip_prefix(text, {kByteOrderMark});
   CsvReader reader = find_header(table, text, names);
+  refuse_open_quote(table, table.header);
   refuse_repeated_names(table, names);
   for (Row row; reader.next(row);) {
+    refuse_open_quote(table, row);
     fit_under_header(table, row);
     table.rows.push_back(row);
   }
+  if (!table.rows.empty() && is_total(table.rows.back())) table.rows.pop_back();
   return table;
 }
 

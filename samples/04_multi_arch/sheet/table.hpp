@@ -19,8 +19,8 @@ struct Table {
   int find_column(std::string_view name) const;
 };
 
-// The header is the first row that has all of `names`, which are in lower case; titles above it
-// are dropped. Throws BadInput if there is none, or if a row does not fit under it.
+// The header is the first row that has all of `names`, which are in lower case. Titles above it
+// and a last row of totals are dropped. Throws BadInput if there is none, or a row does not fit it.
 Table parse_table(std::string_view text, const std::vector<std::string_view>& names);
 
 // "line 3, column 5 (rate)"
