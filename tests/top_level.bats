@@ -1,0 +1,74 @@
+#!/usr/bin/env bats
+# The top-level targets, in a checkout whose samples and launcher are stand-ins.
+
+load helpers
+
+setup() {
+  cd "$BATS_TEST_TMPDIR" || return
+  cp -r "$ROOT/Makefile" "$ROOT/scripts" .
+}
+
+# sample NAME RECIPE
+sample() {
+  mkdir -p "samples/$1"
+  printf 'all run:\n\t%s\n' "$2" >"samples/$1/Makefile"
+}
+
+# A program for the benchmark to time, and a launcher that answers with VERDICT in its place.
+timed_sample() {
+  sample 07_no_chevrons true
+  install -D /dev/null samples/07_no_chevrons/build/mandelbrot
+  cat >launcher <<END
+#!/bin/sh
+echo '{"verdict": "$1", "seconds": 0.002, "timing": {"device": "A & B", "fastest": 0.001,' \
+  '"slowest": 0.003, "mpi_share": 0.25, "gpu_bytes": 5000000}}'
+END
+  chmod +x launcher
+}
+
+@test "make run gives every sample's verdict, and says why one is skipped" {
+  sample 01_good 'echo PASS'
+  sample 02_missing "\$(error unavailable: no compiler; install one)"
+  sample 03_no_gpu 'echo CPU-ONLY'
+  run make run
+  assert_status 0
+  assert_says '01_good             PASS'
+  assert_says '02_missing          SKIPPED   no compiler; install one'
+  assert_says '03_no_gpu           CPU-ONLY'
+}
+
+@test "make run goes on after a failure, and fails in the end" {
+  sample 01_bad 'echo PASS; exit 1'
+  sample 02_good 'echo PASS'
+  run make run
+  assert_status 2
+  assert_says '01_bad              FAIL'
+  assert_says '02_good             PASS'
+}
+
+@test "make bench writes a table, a CSV and a chart" {
+  timed_sample PASS
+  run make bench MPIRUN=./launcher
+  assert_status 0
+  assert_says 'BFS: skipped'
+  assert_says 'Mandelbrot    tuned       4      2.000      1.000      3.000   25%       5'
+  grep -Fx 'variants,Mandelbrot,flat,1,0.002,0.001,0.003,0.25,5000000,A & B,"--size 16384 --max-dwell 512 --view -0.5,0,2"' build/bench.csv
+  assert_equal "$(grep -c '<rect x=' build/bench.svg)" 3
+  grep -F 'A &amp; B' build/bench.svg
+}
+
+@test "make bench reports no time that was not verified on a GPU" {
+  timed_sample CPU-ONLY
+  run make bench MPIRUN=./launcher
+  assert_status 2
+  assert_says 'no PASS from'
+  [[ ! -e build/bench.csv ]]
+}
+
+@test "the test runner counts failures, skips and a suite that cannot start" {
+  mkdir tests
+  printf '%s\n' '@test "a" { true; }' '@test "b" { false; }' '@test "c" { skip; }' >tests/one.bats
+  run env -i PATH="${PATH#"$BATS_LIBEXEC":}" scripts/test tests/one.bats tests/absent.bats
+  assert_status 1
+  assert_equal "${lines[-1]}" '1 passed, 2 failed, 1 skipped'
+}
