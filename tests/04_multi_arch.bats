@@ -113,7 +113,7 @@ targets_in_output() {
   copy_project 04_multi_arch
   run -0 env -u ARCH make -n
   oldest=$("${NVCC:-nvcc}" --list-gpu-code | cut -d_ -f2 | sort -n | head -n 1)
-  [[ $(targets_in_output sm) =~ ^$oldest[0-9\ ]*\ 80\ 90$ ]] || flunk 'not one list for all steps'
+  [[ $(targets_in_output sm) =~ ^${oldest}[0-9\ ]*\ 80\ 90$ ]] || flunk 'not one list for all steps'
   assert_equal "$(targets_in_output compute)" 90
 }
 

@@ -128,7 +128,7 @@ END
   run ! make
   assert_says '*** unavailable: this nvcc cannot do -dlto (elfLink linker library load error)'
   assert_says 'make LTO=0'
-  refute_says src/
+  refute_says " -o "
 }
 
 @test "09 Makefile: another failure is not blamed on LTO" {

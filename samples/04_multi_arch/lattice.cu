@@ -11,6 +11,7 @@
 namespace {
 
 constexpr int kLanes = 32;
+constexpr int kMiddleLane = kLanes / 2;  // Its lowest node is the band's middle, and so the root.
 constexpr unsigned kAllLanes = 0xffffffff;
 constexpr int kWarpsPerBlock = 4;
 
@@ -45,9 +46,10 @@ class Band {
 
     // After an odd number of steps no node is in the middle, and the band sits one jump higher.
     spot_ = put.spot / put.strike * exp(steps * drift + (steps % 2) * jump);
+    const int lowest = (lane - kMiddleLane) * kNodes;
 #pragma unroll
     for (int i = 0; i < kNodes; ++i) {
-      ratio_[i] = exp(2 * jump * ((lane - kLanes / 2) * kNodes + i));
+      ratio_[i] = exp(2 * jump * (lowest + i));
       value_[i] = exercise_or(0, i);
     }
   }
@@ -120,7 +122,7 @@ __global__ void price_lattices(LatticeBatch batch) {
     band.rescale();
   }
 
-  if (lane == kLanes / 2) batch.prices[index] = put.strike * band.lowest_value_in_strikes();
+  if (lane == kMiddleLane) batch.prices[index] = put.strike * band.lowest_value_in_strikes();
 }
 
 }  // namespace

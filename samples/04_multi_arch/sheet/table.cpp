@@ -12,7 +12,7 @@ constexpr int kMaxTitleRows = 100;
 
 // "Rate (%)" and "Spot [$]" name the columns rate and spot.
 std::string column_name(std::string_view heading) {
-  const std::string name = lowercase(trimmed(heading));
+  std::string name = lowercase(trimmed(heading));
   std::string_view rest = name;
   const Choices units = {"%", "$", "\u20ac", "\u00a3", "\u00a5"};
   const bool bracketed = strip_suffix(rest, {")", "]"});

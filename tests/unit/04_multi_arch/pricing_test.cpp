@@ -92,7 +92,7 @@ TEST(Portfolio, EveryRankGetsItsShareOfTheLattices) {
     options.resize(americans + random() % 100, european({}));
 
     const std::vector<int> counts = balanced_counts(options, parts);
-    EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), 0U), options.size());
+    EXPECT_EQ(std::accumulate(counts.begin(), counts.end(), 0), options.size());
     int begin = 0;
     for (const int count : counts) {
       EXPECT_LE(std::min(count, americans - begin), americans / parts + 1);

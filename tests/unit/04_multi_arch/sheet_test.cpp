@@ -43,15 +43,15 @@ TEST(Sheet, ReadsOneOptionHoweverItWasSaved) {
       "type,style,spot,strike,rate,dividend,volatility,years\r" + kRow,
       "My \"best\" book; type, style\n,,,\n\n" + kHeader + ",,,,,,,\n \n" + kRow + "\n\n",
       kHeader + kRow + "Total,,1234.5,1250,,,,\n",
-      "YEARS, Volatility ,Dividend,Rate,Note,Strike,Spot,Style,Type\n"
-      "1.125, 0.25 ,0,-0.005,\"a,\nb\",1250,1234.5,American,PUT\n",
+      ("YEARS, Volatility ,Dividend,Rate,Note,Strike,Spot,Style,Type\n"
+       "1.125, 0.25 ,0,-0.005,\"a,\nb\",1250,1234.5,American,PUT\n"),
       kHeader + R"("P", "A","$1,234.50","1,250",(0.5%),0%,25.00%,1125E-3,,)",
       kHeader + R"(put,american,"1234,5",1250,"-0,005",0,"0,25","1,125")",
       "sep=;\n" + kSemicolonHeader + "put;american;1.234,50 €;1.250;-0,5 %;0;25%;1,125\n",
       kSemicolonHeader + "put;american;1\u202f234,5;1\u00a0250;\u22120,005;0;,25;1,125\n",
       kSemicolonHeader + "put;american;1'234.5;+1250;0.005-;0;.25;1.125\n",
-      "type\tstyle\tspot ($)\tstrike\trate (%)\tdividend%\tVolatility [%]\tyears\n"
-      "put\tamerican\t1234.5\t1250\t-0.5\t0\t25%\t1.125\n",
+      ("type\tstyle\tspot ($)\tstrike\trate (%)\tdividend%\tVolatility [%]\tyears\n"
+       "put\tamerican\t1234.5\t1250\t-0.5\t0\t25%\t1.125\n"),
   };
   for (const std::string& file : files) {
     SCOPED_TRACE(file);
