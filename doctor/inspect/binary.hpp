@@ -1,0 +1,52 @@
+// What readelf and ar tell of an object, a library or a program.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "../text.hpp"
+#include "fatbin.hpp"
+
+namespace doctor {
+
+using Symbols = std::set<std::string>;
+
+// The device code of one -dc object. Its id is the end of its registration symbols.
+struct Module {
+  std::string id;
+  Fatbin code;
+};
+
+struct Binary {
+  enum class Kind { kObject, kLibrary, kProgram };
+
+  std::string path;
+  std::string name;  // the path, or "libk.a(k.o)"
+  Kind kind = Kind::kObject;
+  bool in_archive = false;
+
+  Symbols exported;
+  Symbols internal;  // defined, but not for others to use
+  Symbols undefined;
+  Symbols hidden_uses;  // undefined, and hidden
+  Symbols bound_late;   // what the loader looks up for it, although it may define them itself
+
+  std::string soname;
+  Strings needed;
+  Strings rpath;    // searched before LD_LIBRARY_PATH
+  Strings runpath;  // searched after it
+
+  std::vector<Module> modules;
+  Strings registered;  // the ids of the modules that went into its device links
+  std::vector<Fatbin> device_links;
+  std::set<int> toolkits;
+};
+
+// One Binary, or one for each member of an archive. Throws std::runtime_error for any other file.
+std::vector<Binary> read_binaries(const std::string& path);
+
+// Enough for a library that was not asked about, unless it turns out to have device code.
+Binary read_dependency(const std::string& path);
+
+}  // namespace doctor

@@ -1,0 +1,123 @@
+#include "inspect.hpp"
+
+#include <algorithm>
+
+#include "../system.hpp"
+
+namespace doctor {
+namespace {
+
+std::string architecture_names(const Fatbin& fatbin) {
+  Strings names;
+  for (const int number : fatbin.machine_code) names.push_back("sm_" + std::to_string(number));
+  for (const int number : fatbin.portable_code)
+    add_once(names, "compute_" + std::to_string(number));
+  return join(names, ", ");
+}
+
+// The user's modules that went into the file's device link, from wherever their code is at hand.
+std::vector<Module> modules_linked_in(const Binary& file, const Binaries& objects) {
+  Binaries holders = {&file};
+  if (file.kind == Binary::Kind::kObject) append(holders, objects);
+  std::set<std::string> wanted(file.registered.begin(), file.registered.end());
+  std::vector<Module> modules;
+  for (const Binary* holder : holders) {
+    for (const Module& module : holder->modules) {
+      if (is_device_runtime(module.id) || architecture_names(module.code).empty()) continue;
+      if (wanted.erase(module.id) > 0) modules.push_back(module);
+    }
+  }
+  return modules;
+}
+
+void check_device_link(Report& report, const Binary& file, const Binaries& objects) {
+  if (file.device_links.empty()) return;
+  const Fatbin& image = file.device_links.front();
+  const std::string linked_for = file.name + " was device-linked for " + architecture_names(image);
+  const std::vector<Module> modules = modules_linked_in(file, objects);
+  if (modules.empty() && image.is_empty && file.kind == Binary::Kind::kObject) {
+    add_finding(report, "dlink-arch-mismatch", linked_for + ", and holds no device code", false);
+  }
+
+  // Of several device links in one file, any may be the module's own.
+  const std::vector<Module> dropped = filter(modules, [&](const Module& module) {
+    return !any(file.device_links, [&](const Fatbin& link) {
+      return !any(link.machine_code, [&](int number) { return !module.code.serves(number); });
+    });
+  });
+  for (const Module& module : dropped) {
+    add_finding(report,
+                dropped.size() == modules.size() ? "dlink-arch-mismatch" : "object-arch-mismatch",
+                linked_for + ", but its module " + module.id + " has only " +
+                    architecture_names(module.code));
+  }
+}
+
+// Each program runs by itself. A library that no program needs may be opened by any of them.
+std::vector<Process> processes_of(Loader& loader, const Binaries& linked) {
+  std::vector<Process> processes;
+  for (const Binary* file : linked) {
+    if (file->kind == Binary::Kind::kProgram) loader.load(processes.emplace_back(), *file);
+  }
+  const Binaries plugins = filter(linked, [&](const Binary* file) {
+    return !any(processes, [&](const Process& process) { return includes(process.files, file); });
+  });
+  if (processes.empty()) processes.emplace_back();
+  for (Process& process : processes) {
+    for (const Binary* plugin : plugins) loader.load(process, *plugin);
+  }
+  return processes;
+}
+
+}  // namespace
+
+Strings suffixes(const Symbols& symbols, std::string_view prefix) {
+  Strings found;
+  for (auto symbol = symbols.lower_bound(std::string(prefix));
+       symbol != symbols.end() && starts_with(*symbol, prefix); ++symbol) {
+    found.push_back(symbol->substr(prefix.size()));
+  }
+  return found;
+}
+
+bool is_device_runtime(std::string_view module_id) {
+  return contains(module_id, "cuda_device_runtime");
+}
+
+void add_finding(Report& report, std::string_view id, const std::string& evidence, bool certain) {
+  std::vector<Finding>& findings = report.findings;
+  auto finding = std::find_if(findings.begin(), findings.end(),
+                              [&](const Finding& other) { return other.cause->id == id; });
+  if (finding == findings.end()) {
+    const auto candidates = std::find_if(findings.begin(), findings.end(),
+                                         [](const Finding& other) { return !other.certain; });
+    finding = findings.insert(certain ? candidates : findings.end(),
+                              {&cause_named(id), certain, {}, "", {}});
+  }
+  const bool known = any(finding->evidence, [&](const Evidence& e) { return e.text == evidence; });
+  if (!known && finding->evidence.size() < kMaxEvidence) finding->evidence.push_back({0, evidence});
+}
+
+Report inspect(const Strings& paths) {
+  std::vector<Binary> files;
+  std::set<std::string> seen;  // libk.so and libk.so.1 are one file
+  for (const std::string& path : paths) {
+    if (seen.insert(real_path(path)).second) append(files, read_binaries(path));
+  }
+  Binaries objects;
+  Binaries linked;
+  for (const Binary& file : files)
+    (file.kind == Binary::Kind::kObject ? objects : linked).push_back(&file);
+
+  Report report;
+  for (const Binary& file : files) check_device_link(report, file, objects);
+  Loader loader(files);
+  for (const Process& process : processes_of(loader, linked)) {
+    for (const Binary* file : process.files) check_device_link(report, *file, {});
+    check_process(report, process);
+  }
+  check_objects(report, objects, linked);
+  return report;
+}
+
+}  // namespace doctor

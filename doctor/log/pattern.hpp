@@ -1,0 +1,50 @@
+// Finds known messages in lines of text, in time proportional to the length of the line.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+namespace doctor {
+
+// A pattern is a real message with braces around the parts that vary:
+//
+//   {nvcc fatal   : }Unsupported gpu architecture '{sm_35}'
+//
+// It matches anywhere in a line. Each pair of braces captures the least text that it can, but a
+// pair at the start or the end of the pattern captures all the way to that end of the line.
+class Pattern {
+ public:
+  using Captures = std::vector<std::string_view>;
+
+  explicit Pattern(std::string_view pattern);  // the text must outlive the pattern
+
+  std::optional<Captures> match(std::string_view line) const;
+  std::string_view longest_literal() const;
+
+ private:
+  std::vector<std::string_view> literals_;  // one more than there are captures
+};
+
+struct Match {
+  std::size_t index;   // of the pattern in its set
+  std::size_t column;  // where in the line it was noticed
+  Pattern::Captures captures;
+};
+
+// Tries many patterns in one pass. Each is filed under a few bytes that it must contain, and is
+// tried only on lines that have them.
+class PatternSet {
+ public:
+  PatternSet();
+
+  void add(std::string_view pattern);
+  std::vector<Match> matches(std::string_view line) const;  // in the order of the patterns
+
+ private:
+  std::vector<Pattern> patterns_;
+  std::vector<std::vector<std::size_t>> buckets_;
+};
+
+}  // namespace doctor

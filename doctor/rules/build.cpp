@@ -1,0 +1,267 @@
+#include "build.hpp"
+
+#include <algorithm>
+
+#include "../system.hpp"
+
+namespace doctor {
+namespace {
+
+// Bounds that keep the work small whatever the log holds.
+constexpr std::size_t kMaxCandidates = 64;
+constexpr std::size_t kMaxMembers = 20000;
+
+// One name for libk.a, libk.so.1 and -lk, and the bare file name for anything else.
+std::string lookup_name(std::string_view path) {
+  const std::string_view library = library_name(path);
+  return library.empty() ? std::string(base_name(path)) : "-l" + std::string(library);
+}
+
+// A linker's message may have a time stamp or the like in front of the name.
+bool same_file_name(std::string_view in_command, std::string_view in_message) {
+  const std::string_view name = base_name(in_command);
+  const std::string_view shown = base_name(in_message);
+  if (!ends_with(shown, name)) return false;
+  return shown.size() == name.size() || shown[shown.size() - name.size() - 1] == ' ';
+}
+
+bool same_library(std::string_view in_command, std::string_view in_message) {
+  const std::string_view name = library_name(in_command);
+  return !name.empty() && name == library_name(in_message);
+}
+
+const std::string& output_named(const Command& maker, const std::string& name) {
+  return *std::find_if(maker.outputs().begin(), maker.outputs().end(),
+                       [&](const std::string& output) { return lookup_name(output) == name; });
+}
+
+// Start files, a compiler's temporaries and the toolkit's libraries are in no command.
+bool is_implicit(const Place& place) {
+  if (!place.archive.empty()) return starts_with(library_name(place.archive), "cuda");
+  const std::string_view name = base_name(place.file);
+  return name.empty() || contains_any(name, {"crt1.o", "tmpxft_", ".ltrans"}) ||
+         (starts_with(place.file, "/") && starts_with(name, "cc")) ||
+         starts_with(place.file, "/tmp/") || is_shared_library(name);
+}
+
+bool is_host_link(const Command& command) {
+  return command.step() == Step::kLink;
+}
+
+bool is_nvcc_link(const Command& command) {
+  return command.tool() == Tool::kNvcc &&
+         (command.step() == Step::kLink || command.step() == Step::kDeviceLink);
+}
+
+bool compiles(const Command& command) {
+  return any(command.inputs(),
+             [](const Input& input) { return language_of(input.name) != Language::kUnknown; });
+}
+
+}  // namespace
+
+bool Member::is_device_link() const {
+  if (maker != nullptr) return maker->step() == Step::kDeviceLink;
+  const std::string_view name = stem(path);
+  return is_object(path) && (contains_any(name, {"dlink", "device_link", "devlink", "_link"}) ||
+                             is_one_of(name, {"link", "linked", "gpuCode"}));
+}
+
+bool Member::is_relocatable() const {
+  return is_from_nvcc() && maker->step() == Step::kCompile && maker->makes_relocatable_code();
+}
+
+const Member* Members::find(const Place& place) const {
+  const Member* by_name = nullptr;
+  const Member* by_library = nullptr;
+  for (const Member& member : list) {
+    if (member.path == place.file && member.archive == place.archive) return &member;
+    const bool same_archive = place.archive.empty() || same_library(member.archive, place.archive);
+    if (same_archive && same_file_name(member.path, place.file)) by_name = &member;
+    if (same_library(member.path, place.archive.empty() ? place.file : place.archive)) {
+      by_library = &member;
+    }
+  }
+  return by_name != nullptr ? by_name : by_library;
+}
+
+Build::Build(const Log& log) : log_(log) {
+  for (const Command& command : log.commands) {
+    commands_.push_back(&command);
+    for (const std::string& output : command.outputs()) {
+      makers_[lookup_name(output)].push_back(&command);
+    }
+  }
+}
+
+Commands Build::nvcc_commands() const {
+  return filter(commands_, [](const Command* command) { return command->tool() == Tool::kNvcc; });
+}
+
+const Command* Build::maker_of(std::string_view input, const Command& user) const {
+  const std::string name = lookup_name(input);
+  const auto found = makers_.find(name);
+  if (found == makers_.end()) return nullptr;
+
+  const Commands& makers = found->second;
+  auto next = std::lower_bound(makers.begin(), makers.end(), &user);  // they are in log order
+  const Command* plausible = nullptr;
+  for (std::size_t tried = 0; next != makers.begin() && tried < kMaxCandidates; ++tried) {
+    const Command* maker = *--next;
+    const std::string& output = output_named(*maker, name);
+    if (starts_with(input, "-l")) return maker;
+    if (is_archive(input) != is_archive(output)) continue;
+    if (resolve(maker->directory, output) == resolve(user.directory, input)) return maker;
+    // Logs do not always say where a command ran.
+    const bool moved = maker->directory != user.directory || !is_object(input);
+    if (plausible == nullptr && (moved || ends_with(input, "/" + output))) plausible = maker;
+  }
+  return plausible;
+}
+
+Member Build::member(const Input& input, const Command& owner, const Command& link) const {
+  Member member{input.name, input.name, "", input.position, maker_of(input.name, owner)};
+  if (member.maker != nullptr) {
+    const std::string& output = output_named(*member.maker, lookup_name(input.name));
+    member.identity = resolve(member.maker->directory, output);
+    if (starts_with(input.name, "-l")) member.path = path_for(link, *member.maker, output);
+  } else if (library_name(input.name).empty()) {
+    member.identity = resolve(owner.directory, input.name);
+  } else {
+    member.identity = lookup_name(input.name);
+  }
+  if (&owner != &link) member.path = path_for(link, owner, input.name);
+  return member;
+}
+
+const Members& Build::members(const Command& link) const {
+  const auto [entry, is_new] = members_.try_emplace(&link);
+  Members& members = entry->second;
+  if (!is_new) return members;
+
+  members.complete = !link.hides_inputs();
+  for (const Input& input : link.inputs()) {
+    const Member direct = member(input, link, link);
+    members.list.push_back(direct);
+    const bool repeated = !members.identities.insert(direct.identity).second;
+    if (repeated || direct.maker == nullptr || direct.maker->step() != Step::kArchive) continue;
+
+    for (const Input& object : direct.maker->inputs()) {
+      if (members.list.size() > kMaxMembers) {
+        members.complete = false;
+        break;
+      }
+      Member inner = member(object, *direct.maker, link);
+      inner.archive = direct.path;
+      inner.position = direct.position;
+      members.identities.insert(inner.identity);
+      members.list.push_back(inner);
+    }
+  }
+  return members;
+}
+
+Commands Build::recent(std::size_t line, bool (*wanted)(const Command&)) const {
+  Commands found;
+  auto next = std::partition_point(commands_.begin(), commands_.end(),
+                                   [&](const Command* command) { return command->line < line; });
+  while (next != commands_.begin() && found.size() < kMaxCandidates) {
+    if (wanted(**--next)) found.push_back(*next);
+  }
+  return found;
+}
+
+const Command* Build::likeliest(const Commands& recent_first, std::size_t line) const {
+  const std::string target = failed_target_after(line);
+  for (const Command* command : recent_first) {
+    if (!command->outputs().empty() && same_file_name(command->outputs()[0], target))
+      return command;
+  }
+  return recent_first.empty() ? nullptr : recent_first.front();
+}
+
+const Command* Build::link_behind(const LinkError& error) const {
+  const std::size_t line = error.evidence.line;
+  const Commands links = recent(line, error.from_nvlink() ? is_nvcc_link : is_host_link);
+  const Place& place = error.place;
+
+  // What a shared library lacks is missing from its own link, whichever link reports it.
+  if (is_shared_library(place.file)) {
+    for (const Command* link : links) {
+      if (same_library(link->outputs()[0], place.file)) return link;
+    }
+    if (error.owner == Owner::kRegistration) return nullptr;
+  }
+
+  const Commands users =
+      filter(links, [&](const Command* link) { return members(*link).has(place); });
+  if (!users.empty()) return likeliest(users, line);
+  return likeliest(
+      filter(links,
+             [&](const Command* link) { return is_implicit(place) || link->hides_inputs(); }),
+      line);
+}
+
+const Command* Build::link_before(std::size_t line, bool by_nvcc) const {
+  return likeliest(recent(line, by_nvcc ? is_nvcc_link : is_host_link), line);
+}
+
+const Command* Build::compile_behind(const Evidence& message) const {
+  const Commands candidates = recent(message.line, compiles);
+  const std::string_view named = before(before(message.text, ":"), "(");
+  for (const Command* command : candidates) {
+    const auto is_named = [&](const Input& input) { return same_file_name(input.name, named); };
+    if (any(command->inputs(), is_named)) return command;
+  }
+  return likeliest(candidates, message.line);
+}
+
+const Command* Build::last_before(std::size_t line) const {
+  const Commands before_line = recent(line, [](const Command&) { return true; });
+  return before_line.empty() ? nullptr : before_line.front();
+}
+
+std::string Build::failed_target_after(std::size_t line) const {
+  std::string ninja_target;  // Ninja names the target before its output, Make after it
+  for (const Evidence& failure : log_.lines_with(Clue::kFailedTarget)) {
+    if (contains(failure.text, "FAILED: ")) {
+      const Strings words = split(after(failure.text, "FAILED: "), ' ');
+      if (failure.line < line && !words.empty()) ninja_target = words.back();
+    } else if (failure.line > line) {
+      const std::string_view rule = before(after(failure.text, "*** ["), "]");
+      return std::string(contains(rule, ": ") ? after(rule, ": ") : rule);
+    }
+  }
+  return ninja_target;
+}
+
+std::string identity_of(const Command& maker) {
+  return resolve(maker.directory, maker.outputs().front());
+}
+
+std::string path_for(const Command& user, const Command& maker, const std::string& output) {
+  if (user.directory == maker.directory) return output;
+  return relative_to(user.directory, resolve(maker.directory, output));
+}
+
+std::set<int> architectures(std::string_view flag) {
+  std::set<int> numbers;
+  for (const std::string_view prefix : {"sm_", "compute_", "lto_"}) {
+    for (std::string_view rest = after(flag, prefix); !rest.empty(); rest = after(rest, prefix)) {
+      if (is_digit(rest.front())) numbers.insert(leading_number(rest));
+    }
+  }
+  return numbers;
+}
+
+std::set<int> architectures(const Command& command) {
+  Command copy = command;
+  return architectures(shell_join(remove_architecture_flags(copy)));
+}
+
+Words remove_architecture_flags(Command& command) {
+  return command.remove_options(
+      {"-arch", "--gpu-architecture", "-code", "--gpu-code", "-gencode", "--generate-code"});
+}
+
+}  // namespace doctor

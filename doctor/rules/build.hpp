@@ -1,0 +1,82 @@
+// The build that a log's commands describe: what made each file, and what went into each link.
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "../log/log.hpp"
+
+namespace doctor {
+
+using Commands = std::vector<const Command*>;
+
+// A file that goes into a link, by itself or inside an archive.
+struct Member {
+  bool is_device_link() const;  // by the command that made it, or else by its name
+  bool is_relocatable() const;  // known to be compiled with -dc
+  bool is_from_nvcc() const { return maker != nullptr && maker->tool() == Tool::kNvcc; }
+
+  std::string path;      // as the link would name it; "-lname" for a library from elsewhere
+  std::string identity;  // the same wherever the file is named
+  std::string archive;   // that holds it, if any
+  std::size_t position;  // among the link's words
+  const Command* maker;  // null if the log does not show it
+};
+
+struct Members {
+  const Member* find(const Place& place) const;
+  bool has(const Member& member) const { return identities.count(member.identity) > 0; }
+  bool has(const Place& place) const { return find(place) != nullptr; }
+
+  std::vector<Member> list;
+  std::set<std::string> identities;
+  bool complete = true;  // false if the command hides some
+};
+
+class Build {
+ public:
+  explicit Build(const Log& log);
+
+  const Log& log() const { return log_; }
+  const Commands& commands() const { return commands_; }
+  Commands nvcc_commands() const;
+
+  const Command* maker_of(std::string_view input, const Command& user) const;
+  const Members& members(const Command& link) const;
+
+  // The command that printed a message. Under make -j, it need not be the one just before.
+  const Command* link_behind(const LinkError& error) const;
+  const Command* link_before(std::size_t line, bool by_nvcc) const;
+  const Command* compile_behind(const Evidence& message) const;
+  const Command* last_before(std::size_t line) const;
+
+  // What Make or Ninja next says that it failed to build; "" if it does not say.
+  std::string failed_target_after(std::size_t line) const;
+
+ private:
+  Commands recent(std::size_t line, bool (*wanted)(const Command&)) const;
+  const Command* likeliest(const Commands& recent_first, std::size_t line) const;
+  Member member(const Input& input, const Command& owner, const Command& link) const;
+
+  const Log& log_;
+  Commands commands_;
+  std::map<std::string, Commands> makers_;  // by the name of what they make
+  mutable std::map<const Command*, Members> members_;
+};
+
+// The Member::identity of a command's output.
+std::string identity_of(const Command& maker);
+
+// The output of `maker`, as `user` would have to name it.
+std::string path_for(const Command& user, const Command& maker, const std::string& output);
+
+// The numbers in a command's architecture flags, such as 80 and 90.
+std::set<int> architectures(std::string_view flag);
+std::set<int> architectures(const Command& command);
+Words remove_architecture_flags(Command& command);
+
+}  // namespace doctor

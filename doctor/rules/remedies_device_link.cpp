@@ -1,0 +1,227 @@
+#include <set>
+
+#include "../system.hpp"
+#include "remedies.hpp"
+
+namespace doctor {
+namespace {
+
+bool is_toolkit_library(std::string_view path) {
+  return starts_with_any(library_name(path), {"cuda", "culibos", "mpi"});
+}
+
+// A device link with no inputs yet, and with the flags of `compile` that it must share.
+Command device_link_like(const Command* compile) {
+  if (compile == nullptr) return Command(Tool::kNvcc, {"nvcc", "-arch=native", "-dlink"});
+
+  Command model = *compile;
+  Words words = {model.words().front()};
+  for (const Word& flag : remove_architecture_flags(model)) {
+    words.emplace_back(replace_all(flag.text, "lto_", "sm_"));
+  }
+  if (compile->has({"-dlto"}) || compile->mentions({"=lto_", ",lto_", "[lto_"})) {
+    words.emplace_back("-dlto");
+  }
+  append(words, model.remove_options({"-ccbin", "--compiler-bindir"}));
+  append(words, filter(model.words(), [](const Word& word) {
+           return ends_with(word.text, "-allow-unsupported-compiler");
+         }));
+  if (compile->mentions({"-fPIC", "-fpic"})) append(words, {"-Xcompiler", "-fPIC"});
+  words.emplace_back("-dlink");
+
+  Command command(Tool::kNvcc, words);
+  command.environment = compile->environment;
+  return command;
+}
+
+// The nvcc command to take the flags of a new device link from.
+const Command* model_for(const Repair& repair, const Members& members) {
+  const Command* model = nullptr;
+  for (const Command* command : repair.build().nvcc_commands()) model = command;
+  for (const Member& member : members.list) {
+    if (member.is_from_nvcc() && is_object(member.path) &&
+        repair.current(*member.maker).makes_relocatable_code()) {
+      model = member.maker;
+    }
+  }
+  return model == nullptr ? nullptr : &repair.current(*model);
+}
+
+// Where the log does not show how a file was made, it goes in: nvcc passes over plain host code.
+Strings files_with_device_code(const Members& members, const std::vector<Place>& places) {
+  Strings files;
+  std::set<std::string> listed;
+  const auto add = [&](const std::string& path) {
+    const std::string_view library = library_name(path);
+    if (is_toolkit_library(path)) return;
+    if (listed.insert(library.empty() ? path : std::string(library)).second) files.push_back(path);
+  };
+  for (const Member& member : members.list) {
+    if (member.is_device_link() || !(is_object(member.path) || is_archive(member.path))) continue;
+    if (member.maker == nullptr || member.is_from_nvcc()) {
+      add(member.archive.empty() ? member.path : member.archive);
+    }
+  }
+  for (const Place& place : places) {
+    const Member* holder = members.find(place);  // the linker says where it found a -l library
+    if (holder != nullptr && starts_with(holder->path, "-l") && !place.archive.empty()) {
+      add(place.archive);
+    }
+  }
+  return files;
+}
+
+// nvlink passes over whatever a device-link object in an archive has already claimed.
+void take_out_of_archive(Repair& repair, const Command& link, const std::string& archive,
+                         std::string_view object) {
+  Command command(Tool::kArchiver, {"ar", "d", archive, std::string(base_name(object))});
+  command.directory = link.directory;
+  repair.add_before(link, command);
+}
+
+// Beside the link's output, and clear of every name that the log uses.
+std::string new_object_name(const Build& build, const Command& link) {
+  const std::string& output = link.outputs().front();
+  std::string name = output.substr(0, output.size() - base_name(output).size());
+  name += std::string(before(base_name(output), ".")) + "_dlink";
+  while (build.maker_of(name + ".o", link) != nullptr) name += "2";
+  return name + ".o";
+}
+
+void remove_inputs(Repair& repair, const Command& link, const Strings& names) {
+  const std::set<std::string> unwanted(names.begin(), names.end());
+  repair.edit(link).take_inputs([&](const Input& input) { return unwanted.count(input.name) > 0; });
+}
+
+// For a build that stopped at a compile, so that the log shows neither link.
+void add_device_link_after(Repair& repair, const Command& compile) {
+  Command device_link = device_link_like(&repair.current(compile));
+  Words objects;
+  std::set<std::string> listed;
+  for (const Command* command : repair.build().nvcc_commands()) {
+    if (command->step() != Step::kCompile || !repair.current(*command).makes_relocatable_code()) {
+      continue;
+    }
+    for (const std::string& output : command->outputs()) {
+      const std::string path = path_for(compile, *command, output);
+      if (listed.insert(path).second) objects.emplace_back(path);
+    }
+  }
+  device_link.append(objects);
+  device_link.append({"-o", resolve(folder_of(compile.outputs().front()), "dlink.o")});
+  device_link.directory = compile.directory;
+  repair.finish_with(device_link);
+}
+
+}  // namespace
+
+void redo_device_link(Repair& repair, const Command& link, const std::vector<Place>& places) {
+  const Members& members = repair.build().members(link);
+  const Strings files = files_with_device_code(members, places);
+  if (!members.complete || files.empty()) return;
+
+  Strings old_objects;
+  for (const Member& member : members.list) {
+    if (!member.is_device_link()) continue;
+    if (member.archive.empty()) {
+      old_objects.push_back(member.path);
+    } else {
+      take_out_of_archive(repair, link, member.archive, member.path);
+    }
+  }
+  for (const Place& place : places) {
+    const Member* holder = members.find(place);
+    const bool is_device_link = contains(place.source, "link.stub") ||
+                                Member{place.file, "", "", 0, nullptr}.is_device_link();
+    if (is_device_link && holder != nullptr && holder->maker == nullptr && !place.archive.empty()) {
+      take_out_of_archive(repair, link, place.archive, place.file);
+    }
+  }
+
+  const bool keeps_name = old_objects.size() == 1;
+  const std::string output = keeps_name ? old_objects[0] : new_object_name(repair.build(), link);
+  Command device_link = device_link_like(model_for(repair, members));
+  if (link.makes_shared_library() && !device_link.mentions({"-fPIC"})) {
+    device_link.add_options({"-Xcompiler", "-fPIC"});
+  }
+  device_link.append(Words(files.begin(), files.end()));
+  device_link.append({"-o", output});
+  device_link.directory = link.directory;
+  repair.add_before(link, device_link);
+
+  repair.edit(link);
+  if (!keeps_name) {
+    remove_inputs(repair, link, old_objects);
+    add_objects(repair, link, {output});
+  }
+  if (link.tool() != Tool::kNvcc) {
+    add_library(repair, link, "cudadevrt");
+    add_library(repair, link, "cudart");
+    put_libraries_last(repair, link);
+  }
+}
+
+void ensure_device_link(Repair& repair, const Command& compile) {
+  const Build& build = repair.build();
+  for (const Command* link : build.commands()) {
+    if (link->line <= compile.line ||
+        (link->step() != Step::kLink && link->step() != Step::kDeviceLink))
+      continue;
+    if (build.members(*link).identities.count(identity_of(compile)) == 0) continue;
+    if (link->tool() != Tool::kNvcc) redo_device_link(repair, *link, {});
+    return;
+  }
+  if (!compile.mentions({"CMakeFiles/"})) add_device_link_after(repair, compile);
+}
+
+// The library's device link may still share the device runtime with the program's.
+void leave_to_library(Repair& repair, const Command& program, const Strings& objects,
+                      const Command* library) {
+  bind_symbolically(repair, *library);
+  remove_inputs(repair, program, objects);
+  for (const Member& member : repair.build().members(program).list) {
+    if (member.is_device_link() && member.maker != nullptr) {
+      remove_inputs(repair, *member.maker, objects);
+    }
+  }
+}
+
+void turn_into_device_link(Repair& repair, const Command& nvcc_link) {
+  Command& command = repair.edit(nvcc_link);
+  const bool has_source = any(command.inputs(), [](const Input& input) {
+    return language_of(input.name) != Language::kUnknown;
+  });
+  command.insert(command.inputs().empty() ? 1 : command.inputs().front().position,
+                 {has_source ? "-dc" : "-dlink"});
+}
+
+void use_objects_of(Repair& repair, const Command& link, const Command* shared_library) {
+  Strings objects;
+  for (const Member& member : repair.build().members(*shared_library).list) {
+    if (!is_object(member.path) || member.is_device_link()) continue;
+    objects.push_back(path_for(link, *shared_library, member.path));
+    if (member.is_from_nvcc()) compile_relocatable(repair, *member.maker);
+  }
+  if (objects.empty()) return;
+  add_objects(repair, link, objects);
+  remove_library(repair, link, std::string(library_name(shared_library->outputs().front())));
+}
+
+// After the leading objects, and so before every archive that they may need.
+void add_objects(Repair& repair, const Command& link, const Strings& objects) {
+  Command& command = repair.edit(link);
+  std::size_t position = command.inputs().empty() ? 1 : command.inputs().front().position;
+  for (const Input& input : command.inputs()) {
+    if (!library_name(input.name).empty()) break;
+    position = input.position + input.width;
+  }
+  std::set<std::string> present;
+  for (const Input& input : command.inputs()) present.insert(input.name);
+  Words missing;
+  for (const std::string& object : objects) {
+    if (present.insert(object).second) missing.emplace_back(object);
+  }
+  command.insert(position, missing);
+}
+
+}  // namespace doctor
