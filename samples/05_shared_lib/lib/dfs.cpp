@@ -33,7 +33,8 @@ dfs_status guarded(const Call& call) noexcept {
   }
 }
 
-void require_pointer(const std::string& name, const void* pointer) {
+template <typename T>
+void require_pointer(const std::string& name, T* pointer) {
   if (pointer == nullptr) throw BadInput(name + " is NULL");
 }
 
@@ -59,6 +60,7 @@ dfs_status dfs_open(int gpu, dfs_solver** solver) {
       *solver = new dfs_solver{};
       return;
     }
+    if (gpu < 0) throw BadInput("gpu is " + std::to_string(gpu) + ", not DFS_CPU or a GPU");
     const int gpus = visible_gpus();
     if (gpus == 0) throw std::runtime_error("there is no CUDA driver or device");
     require_range("gpu", gpu, 0, gpus - 1);

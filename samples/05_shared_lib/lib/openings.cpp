@@ -88,13 +88,16 @@ Columns diagonal_attacks(const Queens& queens, int row) {
   return attacked;
 }
 
+Columns free_columns(const Queens& queens, int n) {
+  Columns free = (Columns{1} << n) - 1;
+  for (const Square& queen : queens) free &= ~(Columns{1} << queen.column);
+  return free;
+}
+
 Opening make_opening(const Queens& queens, int weight, int n) {
-  Opening opening{(Columns{1} << n) - 1, weight, {}};
+  Opening opening{free_columns(queens, n), weight, {}};
   std::array<bool, DFS_MAX_N> filled{};
-  for (const Square& queen : queens) {
-    opening.free &= ~(Columns{1} << queen.column);
-    filled[queen.row] = true;
-  }
+  for (const Square& queen : queens) filled[queen.row] = true;
 
   int missing = count_of(opening.free);
   int previous = 0;
@@ -110,13 +113,15 @@ Opening make_opening(const Queens& queens, int weight, int n) {
 
 std::vector<Opening> deal_openings(int n, int part, int parts) {
   std::vector<Opening> hand;
-  int dealt = 0;
+  // Openings of three queens have far larger trees than those of four, and are a pile of their own.
+  std::array<int, DFS_MAX_N> dealt{};
   const auto deal = [&](const Cross& cross) {
     const int weight = weight_of(cross, n);
     if (weight == 0) return;
     const Queens queens = queens_of(cross, n);
     if (!peaceful(queens)) return;
-    if (dealt++ % parts == part) hand.push_back(make_opening(queens, weight, n));
+    const int pile = count_of(free_columns(queens, n));
+    if (dealt[pile]++ % parts == part) hand.push_back(make_opening(queens, weight, n));
   };
 
   for (int left = 0; left < n; ++left) {

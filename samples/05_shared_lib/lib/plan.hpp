@@ -7,15 +7,9 @@
 
 #include "variants.hpp"
 
-#ifndef ENOUGH
-#define ENOUGH 4000000
-#endif
-#ifndef FEW
-#define FEW 8
-#endif
-constexpr int kEnoughTasks = ENOUGH;
-constexpr int kFewRows = FEW;  // A smaller subtree costs more to queue than to search.
-constexpr int kMaxRounds = 12;
+constexpr int kEnoughTasks = 4'000'000;
+constexpr int kFewRows = 8;  // A smaller subtree costs more to queue than to search.
+constexpr int kMaxRounds = 16;
 
 // The tasks that wait are those from `head` up to `tail`.
 struct Plan {

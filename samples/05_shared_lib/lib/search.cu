@@ -100,10 +100,14 @@ __global__ void split(Work work, Plan plan) {
   if (index >= plan.batch()) return;
 
   const Task task = work.queue[plan.head + index];
+  if (count_of(task.free) < plan.most_missing) {
+    // Only the largest are split. One task far larger than the rest would keep the GPU waiting.
+    work.queue[atomicAdd(&work.counters->queued, 1)] = task;
+    return;
+  }
+
   const Opening& opening = work.openings[task.opening];
   Board board = board_of(task, opening);
-  if (board.free == 0) atomicAdd(&work.counters->solutions, opening.weight);
-
   int slot = atomicAdd(&work.counters->queued, count_of(board.untried));
   while (board.untried != 0) {
     const Columns queen = take_lowest(board.untried);
@@ -125,9 +129,6 @@ __global__ void search(Work work, Plan plan) {
     if (!__any_sync(kWholeWarp, searcher.busy())) break;
     do {
       searcher.step();
-#ifdef TWICE
-      if (searcher.busy()) searcher.step();
-#endif
     } while (!__any_sync(kWholeWarp, searcher.needs_task()));
   }
   atomicAdd(&work.counters->solutions, searcher.solutions());

@@ -4,15 +4,12 @@
 #include "plan.hpp"
 
 constexpr int kSplitThreads = 256;
-#ifndef THREADS
-#define THREADS 64
-#endif
-constexpr int kSearchThreads = THREADS;
+constexpr int kSearchThreads = 64;
 
 // Starts the queue with a task for each opening. A thread for each.
 __global__ void seed(Work work);
 
-// Appends the children of the plan's batch of tasks to the queue. A thread for each task.
+// Takes the plan's batch of tasks, and appends their children to the queue. A thread for each task.
 __global__ void split(Work work, Plan plan);
 
 // Counts the solutions of all waiting tasks.
@@ -34,4 +31,4 @@ HOST_DEVICE constexpr int stack_depth(int missing) {
 HOST_DEVICE constexpr int search_shared_bytes(int missing) {
   return kSearchThreads * (stack_depth(missing) * sizeof(Board) + (missing + 1) * sizeof(Row));
 }
-static_assert(search_shared_bytes(DFS_MAX_N - 3) <= 48 * 1024);
+static_assert(search_shared_bytes(DFS_MAX_N) <= 48 * 1024);
