@@ -27,8 +27,8 @@ test bench: all
 dist:
 	git archive --prefix=cdp-mpi-recipes/ --output=cdp-mpi-recipes.tar.gz HEAD
 clean:
-	for folder in $(SAMPLES:%=samples/%) tests/unit doctor; do $(MAKE) -C $$folder clean || exit; done
-	rm -rf build
+	for folder in $(SAMPLES:%=samples/%) tests/unit; do $(MAKE) -C $$folder clean || exit; done
+	rm -rf build doctor/build
 
 # Goals run in the order given, as in `make -j setup run`. Each sample still builds in parallel.
 .NOTPARALLEL:
