@@ -1,0 +1,137 @@
+# Sample 03: breadth-first search. How files are read is tested in unit/03_multi_file.
+# shellcheck disable=SC2154  # bats sets stderr.
+
+load helpers
+
+BFS=$ROOT/samples/03_multi_file/build/bfs
+
+setup() { cd "$BATS_TEST_TMPDIR" || return; }
+
+# assert_result VERTICES EDGES REACHED DEPTH LEVEL_SUM
+assert_result() {
+  assert_good
+  assert_equal "$(result)" "$*"
+}
+
+result() { echo "$(field vertices) $(field edges) $(field reached) $(field depth) $(field level_sum)"; }
+
+# The variants differ only on a GPU.
+variants() { if has_gpu; then echo tuned plain flat; else echo tuned; fi; }
+
+path_of() { awk -v n="$1" 'BEGIN { for (i = 1; i < n; i++) print i, i + 1 }'; }
+
+@test "bfs gives the known answers for three SuiteSparse graphs" {
+  [[ -d $SHARED/graphs ]] || skip 'the SuiteSparse graphs are not in ../shared/graphs'
+  on_ranks 1 "$BFS" --input "$SHARED/graphs/karate.mtx" --source 1
+  assert_result 34 78 34 3 58
+  on_ranks 2 "$BFS" --input "$SHARED/graphs/chesapeake.mtx"
+  assert_result 39 170 39 2 65
+  on_ranks 3 "$BFS" --input "$SHARED/graphs/jagmesh7.mtx" --source 1
+  assert_result 1138 3156 1138 54 31836
+}
+
+@test "bfs gives the same levels for a generated graph with 1, 2 and 3 ranks" {
+  for direction in '' --directed; do
+    on_ranks 1 "$BFS" --scale 13 $direction --device cpu --output expected.csv
+    expected=$(result)
+    (($(field reached) > 4096))
+    for variant in $(variants); do
+      for ranks in 1 2 3; do
+        on_ranks $ranks "$BFS" --scale 13 $direction --variant "$variant" --output levels.csv
+        assert_result "$expected"
+        cmp levels.csv expected.csv
+      done
+    done
+  done
+}
+
+@test "bfs keeps the file's numbering in --source and --output, with more ranks than vertices" {
+  printf '\xef\xbb\xbftarget,source\r\n7,5000000000\r\n7,5000000000\r\n7,7\r\n5000000000,40\r\n' >in.csv
+  on_ranks 4 "$BFS" --input in.csv --source 5000000000 --output levels.csv
+  assert_result 3 2 3 1 2
+  assert_equal "$(xargs <levels.csv)" 'vertex,level 7,1 40,1 5000000000,0'
+
+  on_ranks 2 "$BFS" --input in.csv --source 5000000000 --output levels.csv --directed
+  assert_result 3 2 2 1 1
+  assert_equal "$(xargs <levels.csv)" 'vertex,level 7,1 40,-1 5000000000,0'
+}
+
+@test "bfs follows a symmetric matrix both ways, even with --directed" {
+  printf '%s\n' '%%MatrixMarket matrix coordinate pattern symmetric' '4 4 2' '2 1' '3 2' >in.mtx
+  on_ranks 2 "$BFS" --input in.mtx --directed
+  assert_result 4 2 3 2 3
+  on_ranks 1 "$BFS" --input in.mtx --source 4
+  assert_result 4 2 1 0 0
+}
+
+@test "bfs walks a path of 100,000 vertices" {
+  path_of 100000 >path.txt
+  on_ranks 1 "$BFS" --input path.txt
+  assert_result 100000 99999 100000 99999 4999950000
+}
+
+@test "bfs crosses a star of 300,000 leaves" {
+  seq -f '0 %.0f' 300000 >star.txt
+  for variant in $(variants); do
+    on_ranks 2 "$BFS" --input star.txt --source 300000 --variant "$variant"
+    assert_result 300001 300000 300001 2 599999
+  done
+}
+
+@test "bfs keeps to the launch limits with 60 wide levels, and with 3,000 heavy vertices in one" {
+  needs_gpu
+  # 60 layers of 100 vertices, each joined to all of the next layer.
+  awk 'BEGIN { for (v = 0; v < 5900; v++) for (i = 0; i < 100; i++) print v, v - v % 100 + 100 + i }' >layers.txt
+  # Vertices 0 to 99, each joined to all of 100 to 3099.
+  awk 'BEGIN { for (v = 0; v < 100; v++) for (w = 100; w < 3100; w++) print v, w }' >heavy.txt
+  for variant in $(variants); do
+    on_ranks 1 "$BFS" --input layers.txt --directed --variant "$variant"
+    assert_result 6000 590000 5901 59 177000
+    on_ranks 1 "$BFS" --input heavy.txt --variant "$variant"
+    assert_result 3100 300000 3100 2 3198
+  done
+}
+
+@test "bfs refuses a bad file once, with its line, and leaves --output as it was" {
+  echo precious >levels.csv
+  printf '1 2\n2 x\n' >in.txt
+  on_ranks 3 "$BFS" --input in.txt --output levels.csv
+  assert_refused "in.txt, line 2: 'x' is not a vertex"
+  assert_equal "$(cat levels.csv)" precious
+
+  printf '%s\n' '%%MatrixMarket matrix coordinate pattern general' '9 9 99999999999' >in.mtx
+  on_ranks 2 "$BFS" --input in.mtx
+  assert_refused 'in.mtx, line 2: 9 vertices and 99999999999 edges are too many'
+}
+
+@test "bfs refuses what is not there, and options that contradict each other" {
+  path_of 3 >in.txt
+  on_ranks 2 "$BFS" --input in.txt --source 0
+  assert_refused 'no vertex 0; its lowest is 1 and its highest 3'
+  on_ranks 1 "$BFS" --input absent.txt
+  assert_refused 'absent.txt: No such file'
+  on_ranks 1 "$BFS" --input .
+  assert_refused '.: it is a folder'
+  on_ranks 1 "$BFS" --input in.txt --output in.txt
+  assert_refused 'it is the input file'
+  on_ranks 1 "$BFS" --input in.txt --scale 4
+  assert_refused 'cannot go with --input'
+}
+
+@test "bfs gives FAIL and writes nothing if a level is wrong" {
+  copy_sample 03_multi_file
+  mutate search/cpu_searcher.cpp 's/level_of(neighbour) = level_;/level_of(neighbour) = level_ + (neighbour == 70);/'
+  make -s
+  path_of 99 >in.txt
+  on_ranks 2 build/bfs --input in.txt --device cpu --output levels.csv
+  assert_failed
+  [[ ! -e levels.csv ]]
+}
+
+@test "sample 03's Makefile, copied alone, builds another project" {
+  copy_project 03_multi_file
+  make -s
+  on_ranks 2 build/bfs
+  assert_status 0
+  assert_says 'ranks=2'
+}
