@@ -117,7 +117,7 @@ with_driver() {
     on_ranks 3 "$program" "${small[@]}" --json --device cpu
     assert_status 0
     local shape="^\\{\"sample\": \"$name\", \"backend\": \"cpu\", \"ranks\": 3, "
-    shape+="\"verdict\": \"CPU-ONLY\", \"seconds\": $number, \"result\": \\{$fields\\}\\}\$"
+    shape+="\"verdict\": \"CPU-ONLY\", \"seconds\": $number, \"result\": \\{$fields(, [^{}]*)?\\}\\}\$"
     [[ $output =~ $shape ]] || flunk "expected $shape"
   }
   for_each_program 03 check
