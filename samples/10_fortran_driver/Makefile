@@ -110,43 +110,61 @@ FORTRAN_FLAGS = $(strip $(if $(debugging),-g,-O3) $(MODULE_FLAG) $(MODULES) $(fi
 # A module must be compiled before the files that use it, and no compiler can tell the order before
 # the .mod files exist. So this awk program reads the sources, and what they include. It prints
 # module:NAME for each module, after:USER:DEFINER for each use, and reads:SOURCE:FILE for each include.
-SCAN = function scan(source, file,   line, more, statements, i) { \
-         while ((getline line < file) > 0) { \
-           sub(/[!\r].*/, "", line); \
-           while (sub(/&[ \t]*$$/, "", line) && (getline more < file) > 0) { \
-             sub(/[!\r].*/, "", more); sub(/^[ \t]*&/, "", more); line = line more } \
-           split(line, statements, ";"); \
-           for (i in statements) note(source, statements[i]) } \
-         close(file) } \
-       function note(source, text,   word, name, count) { \
-         gsub(/[(),<>"\047]|::/, " ", text); gsub(/ *: */, ":", text); \
-         split(text, word); count = split(tolower(text), name); \
-         if (name[1] ~ /^\#?include$$/) follow(source, word[2]); \
-         if (name[1] == "module" && count == 2) definer[name[2]] = source; \
-         if (name[1] ~ /^(use|submodule)$$/) uses[source, name[name[2] == "non_intrinsic" ? 3 : 2]]; \
-         if (name[1] == "submodule") { sub(/:.*/, "", name[2]); definer[name[2] ":" name[3]] = source } } \
-       function follow(source, name,   own, folders, count, i, file) { \
-         own = source; sub(/[^\/]*$$/, ".", own); count = split(own " " includes, folders); \
-         for (i = 1; i <= count; ++i) if (system("test -f \047" (file = folders[i] "/" name) "\047") == 0) { \
-           if (!seen[source, file]++) { print "reads:" source ":" file; scan(source, file) } \
-           return } } \
-       BEGIN { for (i = 1; i < ARGC; ++i) scan(ARGV[i], ARGV[i]); \
-         for (name in definer) print "module:" name; \
-         for (use in uses) { split(use, pair, SUBSEP); other = definer[pair[2]]; \
-           if (other != "" && other != pair[1]) print "after:" pair[1] ":" other } }
+define SCAN
+function code(line) { sub(/[!\r].*/, "", line); return line; }
+function scan(source, file,   line, statements, i) {
+  while ((getline line < file) > 0) {
+    line = code(line);
+    while (line ~ /&[ \t]*$$/ && (getline more < file) > 0) line = line code(more);
+    gsub(/&[ \t]*&?/, "", line);
+    split(line, statements, ";");
+    for (i in statements) note(source, statements[i]);
+  }
+  close(file);
+}
+function note(source, text,   word, name, words) {
+  gsub(/[(),<>"\047]|::|non_intrinsic|NON_INTRINSIC/, " ", text);
+  gsub(/ *: */, ":", text);
+  split(text, word);
+  words = split(tolower(text), name);
+  if (name[1] == "module" && words == 2) definer[name[2]] = source;
+  if (name[1] == "use" || name[1] == "submodule") uses[source " " name[2]];
+  if (name[1] == "submodule") { sub(/:.*/, "", name[2]); definer[name[2] ":" name[3]] = source; }
+  if (name[1] ~ /^#?include$$/) follow(source, word[2]);
+}
+function follow(source, name,   beside, folders, count, i, file) {
+  beside = source;
+  sub(/[^\/]*$$/, ".", beside);
+  count = split(beside " " includes, folders);
+  for (i = 1; i <= count; ++i) {
+    file = folders[i] "/" name;
+    if (system("test -f \047" file "\047") != 0) continue;
+    if (!seen[source, file]++) { print "reads:" source ":" file; scan(source, file); }
+    return;
+  }
+}
+BEGIN {
+  for (i = 1; i < ARGC; ++i) scan(ARGV[i], ARGV[i]);
+  for (name in definer) print "module:" name;
+  for (use in uses) {
+    split(use, pair);
+    if (definer[pair[2]] && definer[pair[2]] != pair[1]) print "after:" pair[1] ":" definer[pair[2]];
+  }
+}
+endef
 
 ifneq ($(filter-out clean help,$(or $(MAKECMDGOALS),all)),)
   # Open MPI installs mpifort even where the compiler that it calls is missing, so try it.
   FORTRAN := $(shell $(MPIFORT) --version >/dev/null 2>&1 && { $(MPIFORT) --version; $(MPIFORT) -show 2>/dev/null; })
   $(if $(FORTRAN),,$(error unavailable: $(MPIFORT) has no working Fortran compiler; install gfortran, or set MPIFORT))
-  SCANNED := $(shell awk -v includes='$(patsubst -I%,%,$(filter -I%,$(FORTRAN_FLAGS)))' '$(SCAN)' $(FORTRAN_SRCS))
+  SCANNED := $(shell awk -v includes='$(patsubst -I%,%,$(filter -I%,$(FORTRAN_FLAGS)))' '$(strip $(SCAN))' $(FORTRAN_SRCS))
   part = $(word $2,$(subst :, ,$1))
   $(foreach s,$(filter after:%,$(SCANNED)),$(eval $(call objects,$(call part,$s,2)): $(call objects,$(call part,$s,3))))
   $(foreach s,$(filter reads:%,$(SCANNED)),$(eval $(call objects,$(call part,$s,2)): $(call part,$s,3)))
 endif
 
 # Like the .flags files below. It clears the .mod files, so that a removed module cannot still be used.
-fortran.flags = $(MPIFORT) $(FORTRAN) $(FORTRAN_FLAGS) $(sort $(filter module:%,$(SCANNED)))
+fortran.flags = $(MPIFORT) $(FORTRAN) $(FORTRAN_FLAGS) $(sort $(filter module:% reads:%,$(SCANNED)))
 $(OBJ)/fortran.flags: export RECORD = $(fortran.flags)
 $(OBJ)/fortran.flags: $(firstword $(MAKEFILE_LIST)) $$(if $$(changed),FORCE) | $(OBJ)/.
 	rm -rf $(MODULES) && mkdir $(MODULES)

@@ -4,10 +4,7 @@
 
 #include "kernels.hpp"
 
-#ifndef SUBTREE_THREADS
-#define SUBTREE_THREADS 512
-#endif
-constexpr int kSubtreeThreads = SUBTREE_THREADS;
+constexpr int kSubtreeThreads = 1024;
 
 // One block for each of work.small_cells, whose points are in `from`. That may be work.points.
 __global__ void build_subtrees(Workspace work, const Point* from, LeafRule rule);

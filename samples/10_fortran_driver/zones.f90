@@ -44,9 +44,9 @@ contains
       call split(top, top%counts > light, depth, points, homes)
     end do
 
-    cell_owners = deal(top%counts)
+    allocate (cell_owners, source=deal(top%counts))
     owners = cell_owners(homes)
-    areas = 4_c_int64_t**(problem%max_depth - top%depths)
+    allocate (areas, source=4_c_int64_t**(problem%max_depth - top%depths))
     zone = zone_t(sum(areas, mask=cell_owners < rank), sum(areas, mask=cell_owners <= rank))
   end subroutine
 

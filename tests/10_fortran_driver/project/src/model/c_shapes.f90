@@ -1,5 +1,6 @@
 MODULE Shapes
   USE & ! The name follows.
+  ! Even after a comment.
     & Numbers
 
   INTERFACE
