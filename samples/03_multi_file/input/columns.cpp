@@ -59,6 +59,7 @@ bool starts_with_two_numbers(const Cells& cells) {
 // A heading with a number in a vertex's place is more likely an edge that went wrong.
 bool is_broken_edge(const Heading& heading) {
   const auto& cells = heading.cells;
+  if (cells.empty()) return false;
   return starts_like_number(cells[0]) || (cells.size() == 2 && starts_like_number(cells[1]));
 }
 
@@ -82,6 +83,26 @@ Columns columns_left_over(const TextFile& file, const Heading& header) {
   return {left[0], left[1], true, header.separator};
 }
 
+// R's write.table starts each row with its name in quotes, and has no name for that column.
+void refuse_row_names(const TextFile& file, const Heading& header, std::size_t width) {
+  if (width < 3 || width != header.cells.size() + 1 || file.line()[0] != '"') return;
+  file.refuse("the row has one cell more than the header; save the file without row names");
+}
+
+// The file is at the line after the heading.
+std::optional<Columns> columns_named_by(const TextFile& file, const Heading& heading) {
+  const auto from = column_named(heading, kFromNames);
+  const auto to = column_named(heading, kToNames);
+  if (!from || !to) return {};
+
+  // A title such as "Roads from east to west" has more words than the rows have cells.
+  const Columns columns{*from, *to, true, heading.separator};
+  const std::size_t width = columns.split(file.line()).size();
+  if (heading.separator == kBlanks && heading.cells.size() > width && !file.at_end()) return {};
+  refuse_row_names(file, heading, width);
+  return columns;
+}
+
 // No heading names the vertices, and the file is at its first edge, which has `width` cells.
 Columns columns_without_names(const TextFile& file, const std::vector<Heading>& headings,
                               std::size_t width) {
@@ -89,7 +110,9 @@ Columns columns_without_names(const TextFile& file, const std::vector<Heading>& 
     if (is_broken_edge(heading)) refuse_as_edge(file, heading);
   }
   const auto as_wide = [&](const Heading& heading) { return heading.cells.size() == width; };
-  if (headings.empty() || !as_wide(headings.back())) return {};
+  if (headings.empty()) return {};
+  refuse_row_names(file, headings.back(), width);
+  if (!as_wide(headings.back())) return {};
   if (std::count_if(headings.begin(), headings.end(), as_wide) > 1) {
     refuse_as_edge(file, headings.back());
   }
@@ -105,7 +128,7 @@ Cells Columns::split(std::string_view line) const {
 
 Columns find_columns(TextFile& file) {
   std::vector<Heading> headings;
-  for (; !file.at_end() && headings.size() < kMaxHeadings; file.next_data_line()) {
+  while (!file.at_end() && headings.size() < kMaxHeadings) {
     const Cells as_data = Columns{}.split(file.line());
     if (starts_with_two_numbers(as_data)) {
       return columns_without_names(file, headings, as_data.size());
@@ -113,14 +136,9 @@ Columns find_columns(TextFile& file) {
 
     const char separator = separator_of_names(file.line());
     const Cells cells = split_cells(file.line(), separator);
-    if (cells.empty()) continue;
     headings.push_back({file.line_number(), separator, {cells.begin(), cells.end()}});
-    const auto from = column_named(headings.back(), kFromNames);
-    const auto to = column_named(headings.back(), kToNames);
-    if (from && to) {
-      file.next_data_line();
-      return {*from, *to, true, separator};
-    }
+    file.next_data_line();
+    if (const auto columns = columns_named_by(file, headings.back())) return *columns;
   }
 
   // Of several lines that are no edges, the first may well be a header.

@@ -17,6 +17,14 @@ bool is_control(unsigned char c) {
   return c < ' ' && c != '\t';
 }
 
+// A cell such as #N/A stands where a vertex was meant to, and its row must not vanish as a comment.
+bool is_spreadsheet_error(std::string_view line) {
+  if (line.empty() || line[0] != '#') return false;
+  const std::string_view cell = line.substr(0, line.find_first_of(",;\t"));
+  const auto errors = {"#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!"};
+  return std::find(errors.begin(), errors.end(), cell) != errors.end();
+}
+
 bool is_folder(const std::string& path) {
   return access((path + "/").c_str(), F_OK) == 0;
 }
@@ -30,6 +38,7 @@ TextFile::TextFile(const std::string& path) : path_(path) {
 }
 
 bool TextFile::at_comment() const {
+  if (is_spreadsheet_error(line_)) return false;
   // A spreadsheet quotes a comment that has a comma in it.
   const std::size_t start = line_.find_first_not_of(" \t\"");
   if (start == std::string::npos) return false;

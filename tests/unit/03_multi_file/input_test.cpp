@@ -69,6 +69,7 @@ TEST(EdgeList, ReadsTheSameHoweverItWasSaved) {
            ",user,friend,weight\n0,1,2,9\n1,30,1,9\n",
            "sep=,\nMy small graph,,\n2024 export,,\n,,\nsrc,dst,w\n1,2,1\n30,1,1\n",
            "Friendships\n1 2\n30 1\n",
+           "Roads from east to west\n1 2 7 8\n30 1 7 8\n",
        }) {
     EXPECT_EQ(read(text), "1>2 30>1") << text;
   }
@@ -95,6 +96,7 @@ TEST(EdgeList, RefusesWhatIsMalformed) {
   expect_refused(read("x 1\n2 3\n"), ", line 1: 'x' is not a vertex");
   expect_refused(read("1 2\nx 3\n"), ", line 2: 'x' is not a vertex");
   expect_refused(read("who,whom\nann,bo\nbo,cy\n"), ", line 2: 'ann' is not a vertex");
+  expect_refused(read("1,2\n#N/A,3\n"), ", line 2: '#N/A' is not a vertex");
   expect_refused(read("1 -2\n"), ", line 1: '-2' is not a vertex");
   expect_refused(read("1 2.5\n"), ", line 1: '2.5' is not a vertex");
   expect_refused(read("1 0x10\n"), ", line 1: '0x10' is not a vertex");
@@ -113,6 +115,8 @@ TEST(EdgeList, RefusesWhatIsAmbiguous) {
   expect_refused(read("edge,user,friend\n1,2,3\n"), ", line 1: cannot tell which columns");
   expect_refused(read("1 2\n2 1 3 4 5\n"), ", line 2: this looks like a row of an adjacency");
   expect_refused(read("2 3\n1 2\n2 1\n1 1\n"), ", line 1: this looks like the numbers of");
+  expect_refused(read("from to\n\"1\" 5 6\n"), ", line 2: the row has one cell more");
+  expect_refused(read("V1 V2\n\"1\" 5 6\n"), ", line 2: the row has one cell more");
   expect_refused(read("% bip unweighted\n1 1\n"), ", line 1: a bipartite file");
   expect_refused(read("3 3 1\n1 2\n", ".mtx"), ", line 1: a .mtx file must start");
 }
