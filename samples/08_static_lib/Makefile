@@ -2,7 +2,7 @@
 # Copy this file alone into a folder of .cu, .cpp and .c files and run make. See also: make help.
 
 TARGET     = sort
-LIBRARY    = cdpsort
+LIBRARY    = cdp$(TARGET)
 SRC_DIRS   = .
 EXCLUDE    =
 INCLUDES   = . include ../..

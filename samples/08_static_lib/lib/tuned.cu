@@ -1,31 +1,27 @@
 // A recursive radix sort, from the most significant digit down.
 //
-// A level splits all its buckets at once, in four launches whose sizes the level before worked out.
-// Pieces that are still large make the next level; the others are leaves, which one last launch
-// sorts, a block each. The keys decide how deep it goes, and the host is never asked.
+// A level splits all its buckets at once, in two launches: one counts their digits and plans the
+// pieces, and one moves the keys. Pieces that are still large make the next level. The others are
+// leaves, which a last launch sorts, a block each. The keys decide how deep it goes and how large
+// each launch is, and the host is never asked.
 
-#include <cub/block/block_radix_sort.cuh>
-#include <cub/block/block_scan.cuh>
-
+#include "block_steps.cuh"
 #include "common/device_array.hpp"
 #include "work_lists.cuh"
 
 namespace cdpsort_detail {
 namespace {
 
-// Every level leaves a digit less to sort, and makes five launches.
-static_assert(kMaxLevels + 2 <= kMaxNestingDepth && 5 * kMaxLevels < kMaxPendingLaunches);
+// Every level leaves at least a digit less to sort, nests one deeper, and makes two launches.
+constexpr int kMaxLevels = kKeyBits / kDigitBits;
+static_assert(kMaxLevels + 1 <= kMaxNestingDepth && 2 * kMaxLevels <= kMaxPendingLaunches);
 
 struct Workspace {
   Key* output;
   Key* scratch;
   Level level;
   Level next_level;
-  int* bucket_of_tile;
   Leaves leaves;
-  int max_blocks;
-
-  __device__ Bucket& bucket_of(int tile) const { return level.buckets[bucket_of_tile[tile]]; }
 
   __device__ Key* destination(const Span& span) const {
     return span.array == scratch ? output : scratch;
@@ -40,63 +36,25 @@ struct Workspace {
       next_level.add(span);
     }
   }
+
+  // The level after the next takes over this one's lists, with a tally of its own.
+  __device__ Workspace one_level_down() const {
+    const Level after_next{level.buckets, level.bucket_of_tile, next_level.tally + 1};
+    return {output, scratch, next_level, after_next, leaves};
+  }
 };
 
-// Neighbouring threads take neighbouring keys. Those past the span's end get `padding`.
-template <int Threads, int PerThread>
-__device__ void load_keys(const Span& span, Key (&keys)[PerThread], Key padding) {
-  const Key* const mine = span.array + span.begin + threadIdx.x;
-  const int left = span.size - threadIdx.x;
-#pragma unroll
-  for (int i = 0; i < PerThread; ++i) keys[i] = i * Threads < left ? mine[i * Threads] : padding;
-}
-
-// One block a bucket, one thread a digit.
-__global__ void open_buckets(Workspace work) {
-  Bucket& bucket = work.level.buckets[blockIdx.x];
-  bucket.places[threadIdx.x] = 0;
-  if (threadIdx.x == 0) bucket.differing = 0;
-
-  int* const owners = work.bucket_of_tile + bucket.first_tile;
-  const int tiles = divide_up(bucket.span.size, kTileSize);
-  for (int tile = threadIdx.x; tile < tiles; tile += kDigits) owners[tile] = blockIdx.x;
-}
-
-// Adds a tile's keys to its bucket's counts, and notes the bits in which they differ.
-__device__ void count_tile(Bucket& bucket, int index) {
-  __shared__ int counts[kDigits];
-  __shared__ Key tile_differing;
-  if (threadIdx.x < kDigits) counts[threadIdx.x] = 0;
-  if (threadIdx.x == 0) tile_differing = 0;
+// True in the last of `expected` blocks to get here, which then sees all that the others wrote.
+// Letting that block go on with the next step saves a launch.
+__device__ bool last_to_arrive(int* arrivals, int expected) {
   __syncthreads();
-
-  const Span tile = bucket.span.part(index - bucket.first_tile, kTileSize);
-  Key keys[kTileKeysPerThread];
-  load_keys<kTileThreads>(tile, keys, 0);
-
-  const Key first_key = tile.array[bucket.span.begin];
-  const int left = tile.size - threadIdx.x;
-  Key differing = 0;
-#pragma unroll
-  for (int i = 0; i < kTileKeysPerThread; ++i) {
-    if (i * kTileThreads >= left) break;
-    atomicAdd(&counts[tile.digit_of(keys[i])], 1);
-    differing |= keys[i] ^ first_key;
+  bool last = false;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    last = atomicAdd(arrivals, 1) == expected - 1;
+    if (last) __threadfence();
   }
-  atomicOr(&tile_differing, differing);
-  __syncthreads();
-
-  if (threadIdx.x == 0) atomicOr(&bucket.differing, tile_differing);
-  if (threadIdx.x < kDigits && counts[threadIdx.x] > 0) {
-    atomicAdd(&bucket.places[threadIdx.x], counts[threadIdx.x]);
-  }
-}
-
-__global__ void __launch_bounds__(kTileThreads, 2) count_digits(Workspace work, int tiles) {
-  for (int tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
-    count_tile(work.bucket_of(tile), tile);
-    __syncthreads();
-  }
+  return __syncthreads_or(last) != 0;
 }
 
 // Rare digits share a leaf. Returns n for the largest aligned group of 2^n digits around `digit`
@@ -110,13 +68,12 @@ __device__ int group_bits(const int* starts, int digit) {
   return bits;
 }
 
-// One block a bucket, one thread a digit. Gives each digit its place, and lists the pieces.
-__global__ void __launch_bounds__(kDigits) plan_pieces(Workspace work) {
-  using Scan = cub::BlockScan<int, kDigits, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ Scan::TempStorage scan_storage;
-  __shared__ int starts[kDigits + 1];
+// One thread a digit. Turns a bucket's counts into places, and lists its pieces.
+__device__ void plan_pieces(Bucket& bucket, const Workspace& work) {
+  __shared__ DigitScan::TempStorage scan_storage;
+  __shared__ int starts[kTileThreads];
+  static_assert(kTileThreads > kDigits, "starts[kDigits] is where the last digit ends");
 
-  Bucket& bucket = work.level.buckets[blockIdx.x];
   const Span span = bucket.span;
   const int digit = threadIdx.x;
   if (bucket.has_one_digit()) {
@@ -125,9 +82,9 @@ __global__ void __launch_bounds__(kDigits) plan_pieces(Workspace work) {
     return;
   }
 
-  Scan(scan_storage).ExclusiveSum(bucket.places[digit], starts[digit]);
-  if (digit == 0) starts[kDigits] = span.size;
+  DigitScan(scan_storage).ExclusiveSum(digit < kDigits ? bucket.places[digit] : 0, starts[digit]);
   __syncthreads();
+  if (digit >= kDigits) return;
   bucket.places[digit] = span.begin + starts[digit];
 
   const int bits = group_bits(starts, digit);
@@ -136,149 +93,51 @@ __global__ void __launch_bounds__(kDigits) plan_pieces(Workspace work) {
   work.add({work.destination(span), span.begin + starts[digit], size, span.shift() + bits});
 }
 
-// All lanes of a warp call this, and the active ones, which come first, each take a number from
-// their digit's counter. Atomics on one address take turns, and sorted or skewed keys mostly share
-// a digit, so lane 0 takes the numbers for all lanes that have its digit.
-__device__ int take_ticket(int* counters, int digit, bool active) {
-  constexpr unsigned kAllLanes = 0xffffffff;
-  const unsigned lane = threadIdx.x % 32;
-  const int leaders_digit = __shfl_sync(kAllLanes, digit, 0);
-  const bool in_party = active && digit == leaders_digit;
-  const unsigned party = __ballot_sync(kAllLanes, in_party);
-
-  int ticket = 0;
-  if (active && (lane == 0 || !in_party)) {
-    ticket = atomicAdd(&counters[digit], lane == 0 ? __popc(party) : 1);
-  }
-  const int leaders_ticket = __shfl_sync(kAllLanes, ticket, 0);
-  return in_party ? leaders_ticket + __popc(party & ((1U << lane) - 1)) : ticket;
+// One block a tile. The blocks also open the next level's buckets, which saves another launch.
+__global__ void __launch_bounds__(kTileThreads, 2) move_keys(Workspace work, int next_buckets) {
+  Bucket& bucket = work.level.bucket_of(blockIdx.x);
+  if (!bucket.has_one_digit()) scatter_tile(bucket, blockIdx.x, work.destination(bucket.span));
+  for (int next = blockIdx.x; next < next_buckets; next += gridDim.x) work.next_level.open(next);
 }
 
-// Groups a tile's keys by digit in shared memory, so as to write them out in runs.
-__device__ void scatter_tile(Bucket& bucket, int index, Key* destination) {
-  using Scan = cub::BlockScan<int, kTileThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ Scan::TempStorage scan_storage;
-  __shared__ int counts[kDigits];
-  __shared__ int starts[kDigits];   // Of each digit's run in `grouped`.
-  __shared__ int offsets[kDigits];  // From there to its place in the destination.
-  __shared__ Key grouped[kTileSize];
+// One block a leaf.
+__global__ void __launch_bounds__(kLeafThreads, 2) sort_leaves(const Span* leaves, Key* output) {
+  sort_leaf(leaves[blockIdx.x], output);
+}
 
-  const Span tile = bucket.span.part(index - bucket.first_tile, kTileSize);
-  const int left = tile.size - threadIdx.x;
-  Key keys[kTileKeysPerThread];
-  load_keys<kTileThreads>(tile, keys, 0);
-  if (threadIdx.x < kDigits) counts[threadIdx.x] = 0;
+// One block a tile. A bucket's last block plans its pieces, and the level's last launches the rest.
+__global__ void __launch_bounds__(kTileThreads, 3) split_level(Workspace work, LaunchLog log) {
+  Bucket& bucket = work.level.bucket_of(blockIdx.x);
+  count_tile(bucket, blockIdx.x);
+  if (!last_to_arrive(&bucket.tiles_counted, bucket.tiles())) return;
+
+  plan_pieces(bucket, work);
+  Tally& tally = *work.level.tally;
+  if (!last_to_arrive(&tally.buckets_planned, tally.buckets) || threadIdx.x != 0) return;
+
+  const Tally next = *work.next_level.tally;
+  const int leaves = *work.leaves.count;
+  move_keys<<<tally.tiles, kTileThreads>>>(work, next.buckets);
+  log.check_launch();
+
+  // In the same stream, so either of these starts when the keys have moved.
+  if (next.buckets > 0) {
+    split_level<<<next.tiles, kTileThreads>>>(work.one_level_down(), log);
+  } else if (leaves > 0) {
+    sort_leaves<<<leaves, kLeafThreads>>>(work.leaves.spans, work.output);
+  }
+  log.check_launch();
+}
+
+// One block. Empties the lists, and makes all the keys the first level's only bucket.
+__global__ void open_first_level(Workspace work, Span all_keys) {
+  if (threadIdx.x == 0) {
+    for (int level = 0; level <= kMaxLevels; ++level) work.level.tally[level] = {};
+    *work.leaves.count = 0;
+    work.level.add(all_keys);
+  }
   __syncthreads();
-
-  int tickets[kTileKeysPerThread];
-#pragma unroll
-  for (int i = 0; i < kTileKeysPerThread; ++i) {
-    tickets[i] = take_ticket(counts, tile.digit_of(keys[i]), i * kTileThreads < left);
-  }
-  __syncthreads();
-
-  const int digit = threadIdx.x;
-  const int count = digit < kDigits ? counts[digit] : 0;
-  const int place = count > 0 ? atomicAdd(&bucket.places[digit], count) : 0;
-  int start = 0;
-  Scan(scan_storage).ExclusiveSum(count, start);
-  if (count > 0) starts[digit] = start;
-  __syncthreads();
-
-#pragma unroll
-  for (int i = 0; i < kTileKeysPerThread; ++i) {
-    if (i * kTileThreads < left) grouped[starts[tile.digit_of(keys[i])] + tickets[i]] = keys[i];
-  }
-  if (count > 0) offsets[digit] = place - start;
-  __syncthreads();
-
-#pragma unroll
-  for (int i = 0; i < kTileKeysPerThread; ++i) {
-    if (i * kTileThreads >= left) break;
-    const int at = i * kTileThreads + threadIdx.x;
-    const Key key = grouped[at];
-    destination[offsets[tile.digit_of(key)] + at] = key;
-  }
-}
-
-__global__ void __launch_bounds__(kTileThreads, 2) scatter_keys(Workspace work, int tiles) {
-  for (int tile = blockIdx.x; tile < tiles; tile += gridDim.x) {
-    Bucket& bucket = work.bucket_of(tile);
-    if (!bucket.has_one_digit()) scatter_tile(bucket, tile, work.destination(bucket.span));
-    __syncthreads();
-  }
-}
-
-// Sorts only by the bits that may differ.
-__device__ void sort_leaf(Span leaf, Key* output) {
-  constexpr int kBitsPerPass = 6;
-  using BlockSort =
-      cub::BlockRadixSort<Key, kLeafThreads, kLeafKeysPerThread, cub::NullType, kBitsPerPass>;
-  __shared__ BlockSort::TempStorage storage;
-
-  // The padding is the largest key that the leaf could hold, so it ends up last.
-  const Key low_bits = (std::uint64_t{1} << leaf.bits) - 1;
-  Key keys[kLeafKeysPerThread];
-  load_keys<kLeafThreads>(leaf, keys, leaf.array[leaf.begin] | low_bits);
-  if (leaf.bits > 0) BlockSort(storage).SortBlockedToStriped(keys, 0, leaf.bits);
-
-  Key* const mine = output + leaf.begin + threadIdx.x;
-  const int left = leaf.size - threadIdx.x;
-#pragma unroll
-  for (int i = 0; i < kLeafKeysPerThread; ++i) {
-    if (i * kLeafThreads < left) mine[i * kLeafThreads] = keys[i];
-  }
-}
-
-__global__ void __launch_bounds__(kLeafThreads, 2) sort_leaves(Workspace work, int leaves) {
-  for (int leaf = blockIdx.x; leaf < leaves; leaf += gridDim.x) {
-    sort_leaf(work.leaves.spans[leaf], work.output);
-    __syncthreads();
-  }
-}
-
-// One thread. Its launches share a stream, so each starts when the one before it is done.
-__global__ void descend(Workspace work, LaunchLog log) {
-  const Level emptied = work.level;
-  work.level = work.next_level;
-  work.next_level = emptied;
-  *emptied.size = {0, 0};
-
-  const LevelSize size = *work.level.size;
-  if (size.buckets == 0) {
-    const int leaves = *work.leaves.count;
-    if (leaves > 0) sort_leaves<<<min(leaves, work.max_blocks), kLeafThreads>>>(work, leaves);
-    log.check_launch();
-    return;
-  }
-
-  const int tile_blocks = min(size.tiles, work.max_blocks);
-  open_buckets<<<size.buckets, kDigits>>>(work);
-  log.check_launch();
-  count_digits<<<tile_blocks, kTileThreads>>>(work, size.tiles);
-  log.check_launch();
-  plan_pieces<<<size.buckets, kDigits>>>(work);
-  log.check_launch();
-  scatter_keys<<<tile_blocks, kTileThreads>>>(work, size.tiles);
-  log.check_launch();
-  descend<<<1, 1>>>(work, log);
-  log.check_launch();
-}
-
-__global__ void start_with(Span all_keys, Workspace work) {
-  *work.next_level.size = {0, 0};
-  *work.leaves.count = 0;
-  work.add(all_keys);
-}
-
-// Blocks cost more to start when a kernel has launched them, so a few take the work in turns.
-int enough_blocks() {
-  constexpr int kBlocksPerMultiprocessor = 4;
-  int device = 0;
-  int multiprocessors = 0;
-  CUDA_CHECK(cudaGetDevice(&device));
-  CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, device));
-  return multiprocessors * kBlocksPerMultiprocessor;
+  work.level.open(0);
 }
 
 class TunedSorter : public Sorter {
@@ -286,29 +145,31 @@ class TunedSorter : public Sorter {
   explicit TunedSorter(int capacity)
       : scratch_(capacity),
         buckets_(2 * max_buckets(capacity)),
-        level_sizes_(2),
-        bucket_of_tile_(max_tiles(capacity)),
+        bucket_of_tile_(2 * max_tiles(capacity)),
+        tallies_(kMaxLevels + 1),
         leaves_(max_leaves(capacity)),
         leaf_count_(1) {}
 
   void launch(const Key* input, Key* output, int count, LaunchLog log) override {
-    const Level even{buckets_.data(), level_sizes_.data()};
-    const Level odd{even.buckets + buckets_.size() / 2, even.size + 1};
     const Leaves leaves{leaves_.data(), leaf_count_.data()};
-    const Workspace work{output, scratch_.data(), even, odd, bucket_of_tile_.data(),
-                         leaves, max_blocks_};
-    start_with<<<1, 1>>>({input, 0, count, kKeyBits}, work);
-    descend<<<1, 1>>>(work, log);
+    const Workspace work{output, scratch_.data(), level(0), level(1), leaves};
+    open_first_level<<<1, kTileThreads>>>(work, {input, 0, count, kKeyBits});
+    split_level<<<divide_up(count, kTileSize), kTileThreads>>>(work, log);
   }
 
  private:
+  // Two levels are in use at a time, each with half of the lists.
+  Level level(int half) const {
+    return {buckets_.data() + half * buckets_.size() / 2,
+            bucket_of_tile_.data() + half * bucket_of_tile_.size() / 2, tallies_.data() + half};
+  }
+
   DeviceArray<Key> scratch_;
   DeviceArray<Bucket> buckets_;
-  DeviceArray<LevelSize> level_sizes_;
   DeviceArray<int> bucket_of_tile_;
+  DeviceArray<Tally> tallies_;
   DeviceArray<Span> leaves_;
   DeviceArray<int> leaf_count_;
-  int max_blocks_ = enough_blocks();
 };
 
 }  // namespace

@@ -8,7 +8,6 @@ namespace cdpsort_detail {
 
 constexpr int kDigitBits = 8;
 constexpr int kDigits = 1 << kDigitBits;
-constexpr int kMaxLevels = kKeyBits / kDigitBits;
 
 // A tile is the part of a bucket that one block counts or scatters.
 constexpr int kTileThreads = 512;
@@ -39,31 +38,48 @@ struct Span {
   }
 };
 
-// A span too large for a leaf.
+// All the keys, or a span too large for a leaf.
 struct Bucket {
   Span span;
-  int first_tile;       // Among the tiles of all this level's buckets.
+  int first_tile;  // Among the tiles of all this level's buckets.
+  int tiles_counted;
   Key differing;        // The bits that were seen to differ between its keys.
   int places[kDigits];  // First how many keys have each digit, then where the next one goes.
 
+  __device__ int tiles() const { return divide_up(span.size, kTileSize); }
+  __device__ Span tile(int index) const { return span.part(index - first_tile, kTileSize); }
   __device__ int differing_bits() const { return kKeyBits - __clz(differing); }
   __device__ bool has_one_digit() const { return differing_bits() <= span.shift(); }
 };
 
-struct LevelSize {
+struct Tally {
   int buckets;
   int tiles;
+  int buckets_planned;
 };
 
 // The buckets that are split together.
 struct Level {
   Bucket* buckets;
-  LevelSize* size;
+  int* bucket_of_tile;
+  Tally* tally;
+
+  __device__ Bucket& bucket_of(int tile) const { return buckets[bucket_of_tile[tile]]; }
 
   __device__ void add(const Span& span) const {
-    Bucket& bucket = buckets[atomicAdd(&size->buckets, 1)];
+    Bucket& bucket = buckets[atomicAdd(&tally->buckets, 1)];
     bucket.span = span;
-    bucket.first_tile = atomicAdd(&size->tiles, divide_up(span.size, kTileSize));
+    bucket.first_tile = atomicAdd(&tally->tiles, bucket.tiles());
+  }
+
+  // The rest of adding a bucket, which takes a block.
+  __device__ void open(int index) const {
+    Bucket& bucket = buckets[index];
+    if (threadIdx.x < kDigits) bucket.places[threadIdx.x] = 0;
+    if (threadIdx.x == 0) bucket.tiles_counted = bucket.differing = 0;
+    for (int tile = threadIdx.x; tile < bucket.tiles(); tile += kTileThreads) {
+      bucket_of_tile[bucket.first_tile + tile] = index;
+    }
   }
 };
 
@@ -81,15 +97,15 @@ struct Leaves {
 
 // No keys can overflow lists of these lengths. Spans that share their top n bits do not overlap,
 // so for each n at most max_buckets are too large for a leaf. A leaf is a half of one of those, or
-// a part of a span of equal keys, or all the keys.
+// a part of a span of equal keys.
 constexpr int max_buckets(int keys) {
-  return keys / kLeafSize;
+  return keys / kLeafSize + 1;
 }
 constexpr int max_tiles(int keys) {
   return keys / kTileSize + max_buckets(keys);
 }
 constexpr int max_leaves(int keys) {
-  return (2 * kKeyBits + 2) * max_buckets(keys) + 1;
+  return (2 * kKeyBits + 2) * max_buckets(keys);
 }
 
 }  // namespace cdpsort_detail
