@@ -43,7 +43,7 @@ pixel() {
 
 @test "every variant draws the CPU's picture, bit for bit" {
   needs_gpu
-  for view in -0.75,0,2.5 -0.745,0.11,0.02 -1.9999,0,0.001 3,-2,900; do
+  for view in -0.75,0,2.5 -0.745,0.11,0.02 -1.9999,0,0.002 3,-2,900; do
     on_ranks 1 "$PROGRAM" --size 3001x2300 --view $view --max-dwell 333 --device cpu --output cpu.ppm
     for variant in tuned plain flat; do
       on_ranks 1 "$PROGRAM" --size 3001x2300 --view $view --max-dwell 333 --variant $variant \

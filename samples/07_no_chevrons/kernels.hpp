@@ -33,6 +33,6 @@ static_assert(divide_up(kMaxTiles, kGroupTiles) <= kMaxPendingLaunches);
 
 __global__ void tuned_parent(Canvas canvas, int* dwells, CellQueue* queues, LaunchLog log);
 
-// flat: a block for each tile, and then one for each place in the queues.
-__global__ void flat_tiles(Canvas canvas, int* dwells, CellQueue* queues);
-__global__ void flat_cells(Canvas canvas, int* dwells, const CellQueue* queues);
+// flat, for one group: a block for each tile, and then one for each place in the queue.
+__global__ void flat_tiles(Canvas canvas, int* dwells, int first_tile, CellQueue* queue);
+__global__ void flat_cells(Canvas canvas, int* dwells, const CellQueue* queue);

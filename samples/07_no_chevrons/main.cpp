@@ -4,6 +4,8 @@
 #include <cuda_runtime.h>
 #include <mpi.h>
 
+#include <array>
+
 #include "check.hpp"
 #include "common/device_array.hpp"
 #include "common/memory.hpp"
@@ -13,6 +15,7 @@
 #include "common/variant.hpp"
 #include "kernels.hpp"
 #include "picture.hpp"
+#include "stream.hpp"
 #include "subdivide.hpp"
 #include "view.hpp"
 
@@ -27,44 +30,59 @@ struct Settings {
   bool outline = false;
 };
 
-// kernel<<<blocks, kThreads>>>(arguments...), in plain C++. cudaLaunchKernel takes the arguments'
-// addresses and checks neither their number nor their types; this signature makes the compiler.
+// kernel<<<blocks, kThreads, 0, stream>>>(arguments...), in plain C++. cudaLaunchKernel takes the
+// arguments' addresses and checks neither their number nor their types. This signature does.
 template <typename... Parameters>
-void launch(void (*kernel)(Parameters...), int blocks, std::decay_t<Parameters>... arguments) {
+void launch(void (*kernel)(Parameters...), int blocks, cudaStream_t stream,
+            std::decay_t<Parameters>... arguments) {
   void* addresses[] = {static_cast<void*>(&arguments)...};
   CUDA_CHECK(cudaLaunchKernel(reinterpret_cast<const void*>(kernel), dim3(blocks), dim3(kThreads),
-                              addresses, /*sharedMem=*/0, /*stream=*/nullptr));
+                              addresses, /*sharedMem=*/0, stream));
 }
 
-Timing render_on_gpu(Job& job, const Canvas& canvas, Variant variant, std::vector<int>& result) {
-  const int tiles = canvas.my_tiles();
-  DeviceArray<int> dwells(canvas.my_pixels());
-  DeviceArray<CellQueue> queues(divide_up(tiles, kGroupTiles));
-  const LaunchMonitor monitor;
+// One rank's share of the picture on its GPU, and the three ways to draw it.
+struct GpuPicture {
+  Canvas canvas;
+  int tiles = canvas.my_tiles();
+  DeviceArray<int> dwells{canvas.my_pixels()};
+  DeviceArray<CellQueue> queues = DeviceArray<CellQueue>(divide_up(tiles, kGroupTiles));
+  LaunchMonitor monitor{};
+  std::array<Stream, 8> streams{};
 
-  const auto poison = [&] { dwells.fill_bytes(0xff); };
-  const Timing timing = measure(job, poison, [&] {
-    if (tiles == 0) return;
-    switch (variant) {
-      case Variant::tuned:
-        queues.fill_bytes(0);
-        launch(tuned_parent, tiles, canvas, dwells.data(), queues.data(), monitor.log());
-        break;
-      case Variant::plain:
-        for (int first = 0; first < tiles; first += kPlainBatch) {
-          const int batch = std::min(kPlainBatch, tiles - first);
-          launch(plain_parent, batch, canvas, dwells.data(), first, monitor.log());
-        }
-        break;
-      case Variant::flat:
-        queues.fill_bytes(0);
-        launch(flat_tiles, tiles, canvas, dwells.data(), queues.data());
-        launch(flat_cells, tiles * kParts, canvas, dwells.data(), queues.data());
-        break;
+  void launch_tuned() {
+    queues.fill_bytes(0);
+    launch(tuned_parent, tiles, nullptr, canvas, dwells.data(), queues.data(), monitor.log());
+  }
+
+  void launch_plain() {
+    for (int first = 0; first < tiles; first += kPlainBatch) {
+      const int blocks = std::min(kPlainBatch, tiles - first);
+      launch(plain_parent, blocks, nullptr, canvas, dwells.data(), first, monitor.log());
     }
-    monitor.wait();
+  }
+
+  void launch_flat() {
+    queues.fill_bytes(0);
+    for (int first = 0, group = 0; first < tiles; first += kGroupTiles, ++group) {
+      const int blocks = std::min(kGroupTiles, tiles - first);
+      cudaStream_t stream = streams[group % streams.size()].get();
+      launch(flat_tiles, blocks, stream, canvas, dwells.data(), first, queues.data() + group);
+      launch(flat_cells, blocks * kParts, stream, canvas, dwells.data(), queues.data() + group);
+    }
+  }
+};
+
+Timing render_on_gpu(Job& job, const Canvas& canvas, Variant variant, std::vector<int>& dwells) {
+  GpuPicture picture{canvas};
+  const auto poison = [&] { picture.dwells.fill_bytes(0xff); };
+  const Timing timing = measure(job, poison, [&] {
+    if (picture.tiles == 0) return;
+    if (variant == Variant::tuned) picture.launch_tuned();
+    if (variant == Variant::plain) picture.launch_plain();
+    if (variant == Variant::flat) picture.launch_flat();
+    picture.monitor.wait();
   });
-  result = dwells.download();
+  dwells = picture.dwells.download();
   return timing;
 }
 
