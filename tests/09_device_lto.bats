@@ -131,6 +131,15 @@ END
   refute_says " -o "
 }
 
+@test "09 Makefile: DEBUG=1 says that it goes without LTO, and refuses to be given both" {
+  copy_project 09_device_lto
+  run -0 make -n DEBUG=1
+  assert_says 'Building without link-time optimisation'
+  refute_says -dlto
+  run ! make DEBUG=1 LTO=1
+  assert_says 'DEBUG=1 cannot go with LTO=1'
+}
+
 @test "09 Makefile: another failure is not blamed on LTO" {
   copy_project 09_device_lto
   stand_in_nvcc '*-dc*' 'unsupported host compiler'

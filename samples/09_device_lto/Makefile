@@ -57,6 +57,7 @@ links_empty_file = $(NVCC) $1 -x cu -dc /dev/null -o $@.o && $(NVCC) $(CUDA_FLAG
 lto_error = $(shell exec 2>/dev/null; log=$$({ $(call links_empty_file,$(COMPILE_FLAGS),-dlto); } 2>&1) || \
               { $(call links_empty_file,$(CUDA_FLAGS)) && echo "$${log:-no message}" | tail -n 1; })
 $(OBJ)/lto-$(LTO): $(OBJ)/cuda.flags
+	$(if $(and $(lto),$(debugging)),$(error DEBUG=1 cannot go with LTO=$(LTO)))
 	$(if $(lto),$(call stop_if,$(lto_error)),$(info Building without link-time optimisation.))
 	rm -f $(OBJ)/lto-* && touch $@
 stop_if = $(if $1,$(error unavailable: this nvcc cannot do -dlto ($(strip $1)). \
