@@ -21,12 +21,15 @@ BUILD     = build
 PROGRAM   = $(BUILD)/$(TARGET)
 OBJ      := $(patsubst ./%,%,$(PROGRAM).obj)
 SKIPPED  := $(subst %,*,$(patsubst %/,%,$(EXCLUDE) $(filter-out . ./,$(BUILD)) */CMakeFiles))
-SRCS     := $(sort $(patsubst ./%,%,$(wildcard $(CUDA_SRCS)) $(shell find -H $(SRC_DIRS) \
-              \( -name '.[!.]*' $(foreach p,$(SKIPPED),-o -path '$p' -o -path './$p') \) -prune -o \
-              \( -name '*.cu' -o -name '*.cpp' -o -name '*.cc' -o -name '*.cxx' -o -name '*.c' \) -print)))
+search    = $(sort $(patsubst ./%,%,$(shell find -H $(SRC_DIRS) \
+              \( -name '.[!.]*' $(foreach p,$(SKIPPED),-o -path '$p' -o -path './$p') \) -prune \
+              $(foreach ending,$1,-o -name '*.$(ending)' -print))))
+AS_CUDA  := $(patsubst ./%,%,$(wildcard $(CUDA_SRCS)))
+SRCS     := $(sort $(AS_CUDA) $(call search,cu cpp cc cxx c))
+# Writing ../ as @/ keeps the object of a source from outside this folder inside $(OBJ).
 objects   = $(patsubst %,$(OBJ)/%.o,$(subst ../,@/,$1))
 source    = $(subst @/,../,$(@:$(OBJ)/%.o=%))
-CUDA_OBJS := $(call objects,$(filter %.cu $(patsubst ./%,%,$(wildcard $(CUDA_SRCS))),$(SRCS)))
+CUDA_OBJS := $(call objects,$(filter %.cu $(AS_CUDA),$(SRCS)))
 C_OBJS    := $(filter-out $(CUDA_OBJS),$(call objects,$(filter %.c,$(SRCS))))
 CXX_OBJS  := $(filter-out $(CUDA_OBJS) $(C_OBJS),$(call objects,$(SRCS)))
 .SECONDEXPANSION:
@@ -70,21 +73,26 @@ MPICXX    ?= mpicxx
 MPICC     ?= $(call beside_mpicxx,mpicc)
 MPIRUN    ?= $(call beside_mpicxx,mpirun)
 beside_mpicxx = $(if $(findstring mpicxx,$(MPICXX)),$(subst mpicxx,$1,$(MPICXX)),$1)
-need = $(or $(realpath $(shell command -v $(firstword $($1)))),$(error $($1) not found: install $2, or set $1))
+need = $(or $(realpath $(shell command -v $(firstword $($1)))), \
+            $(error $($1) not found: install $2, or set $1))
 
 ifneq ($(filter-out clean help,$(or $(MAKECMDGOALS),all)),)
-  $(if $(CUDA_OBJS),,$(error no CUDA sources in "$(SRC_DIRS)": set SRC_DIRS, or CUDA_SRCS if they do not end in .cu))
-  $(foreach f,$(SRCS) $(SRC_DIRS) $(CUDA_SRCS),$(if $(wildcard $f),,$(error $f: no such file, or a space in its name)))
-  # nvcc finds its toolkit beside the name it was called by, so call it by its real one.
-  override NVCC := $(strip $(or $(filter %/nvcc,$(call need,NVCC,the CUDA Toolkit)),$(firstword $(NVCC))) $(wordlist 2,99,$(NVCC)))
+  $(if $(CUDA_OBJS),,$(error no CUDA sources in "$(SRC_DIRS)": set SRC_DIRS, \
+    or name those that do not end in .cu, as in CUDA_SRCS='*.cpp'))
+  $(foreach f,$(SRCS) $(SRC_DIRS) $(CUDA_SRCS), \
+    $(if $(wildcard $f),,$(error $f: no such file, or a space in its name)))
+  # nvcc looks for its toolkit beside the name it was called by, so follow a link to the real one.
+  REAL_NVCC := $(filter %/nvcc,$(call need,NVCC,the CUDA Toolkit))
+  override NVCC := $(strip $(or $(REAL_NVCC),$(firstword $(NVCC))) $(wordlist 2,99,$(NVCC)))
   TOOLKIT := $(shell { $(NVCC) --version; $(NVCC) $(NVCCFLAGS) -dryrun -E -x cu /dev/null; } 2>&1 | \
-               sed -n -e 's/.*, V//p' -e 's/"//g; s|/bin/\.\./|/|g; s/^.. [A-Z_]*\(INCLUDES\|LIBRARIES\)=//p')
+               sed -n 's/.*, V//p; s/"//g; s|/bin/\.\./|/|g; s/^.. [A-Z_]*\(INCLUDES\|LIBRARIES\)=//p')
   MPI     := $(call need,MPICXX,an MPI) $(if $(C_OBJS),$(call need,MPICC,an MPI)) \
              $(shell $(MPICXX) -show 2>/dev/null || $(MPICXX) --version)
   KNOWN   := $(shell $(NVCC) --list-gpu-code | sed 's/sm_//' | sort -n)
-  WANTED  := $(or $(ARCH),$(shell nvidia-smi --query-gpu=compute_cap --format=csv,noheader 2>/dev/null | grep -x '[0-9.]*'))
+  WANTED  := $(or $(ARCH),$(shell nvidia-smi --query-gpu=compute_cap --format=csv 2>/dev/null | grep '^[0-9]'))
   ARCHS   := $(shell printf '%s\n' $(or $(subst .,,$(WANTED:sm_%=%)),$(firstword $(KNOWN))) | sort -uV)
-  $(foreach a,$(ARCHS),$(if $(filter $(KNOWN),$(subst a,,$(subst f,,$a))),,$(error $(NVCC) cannot build for sm_$a: set ARCH to one of $(KNOWN))))
+  $(foreach a,$(filter-out $(KNOWN) $(KNOWN:=a) $(KNOWN:=f),$(ARCHS)), \
+    $(error $(NVCC) cannot build for sm_$a: set ARCH to one of $(KNOWN), or use another toolkit))
 endif
 
 # Machine code for each architecture, and PTX for the newest so that later GPUs run it too.
@@ -96,7 +104,8 @@ HOST_FLAGS   = $(strip $(if $(debugging),-g,-O3) $(RECIPE_HOSTFLAGS) $(PREPROCES
 PREPROCESS   = $(strip -MMD -MP $(addprefix -I,$(wildcard $(INCLUDES:-I%=%))) $(CPPFLAGS))
 MPI_INCLUDES = $(filter -I%,$(MPI))
 CUDA_HEADERS = $(filter-out /usr/include,$(filter /%,$(TOOLKIT:-I%=%)))
-CUDA_LIB     = $(patsubst %/,%,$(dir $(firstword $(wildcard $(patsubst -L%,%/libcudadevrt.a,$(filter -L%,$(TOOLKIT)))))))
+CUDADEVRT    = $(firstword $(wildcard $(patsubst -L%,%/libcudadevrt.a,$(filter -L%,$(TOOLKIT)))))
+CUDA_LIB     = $(CUDADEVRT:%/libcudadevrt.a=%)
 # A system folder is searched anyway, and naming it would put the system's MPI ahead of yours.
 CUDA_LIB_FLAGS = $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-linux-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d)
 CUDART_LIBS    = $(if $(filter static,$(CUDART)),-lcudart_static -ldl -lrt,-lcudart)
@@ -197,20 +206,23 @@ help:
 	@echo 'Running:   NP ARGS MPIRUN MPIRUN_FLAGS CHECK_NP CHECK_ARGS'
 
 # Each .flags file records how a step was last run. When that differs, the step runs again.
-cuda.flags = $(NVCC) $(TOOLKIT) $(CUDA_FLAGS) $(PREPROCESS) $(MPI_INCLUDES) $(NVCC_PREPEND_FLAGS) $(NVCC_APPEND_FLAGS) $(NVCC_CCBIN)
+cuda.flags = $(NVCC) $(TOOLKIT) $(CUDA_FLAGS) $(PREPROCESS) $(MPI_INCLUDES) \
+             $(NVCC_PREPEND_FLAGS) $(NVCC_APPEND_FLAGS) $(NVCC_CCBIN)
 host.flags = $(MPICXX) $(MPICC) $(MPI) $(TOOLKIT) $(HOST_FLAGS) c++: $(CXXFLAGS) c: $(CFLAGS) $(RECIPE_STATE)
 link.flags = $(MPICXX) $(MPICC) $(MPI) $(SRCS) $(CUDA_OBJS) $(LDFLAGS) $(LDLIBS) $(CUDART_LIBS) $(RECIPE_STATE)
 differs = $(subst x$(strip $1),,x$(strip $2))$(subst x$(strip $2),,x$(strip $1))
 changed = $(call differs,$($(@F)),$(shell cat $@ 2>/dev/null))
+NO_GPU  = No GPU found: building for sm_$(ARCHS), with PTX for newer ones. Set ARCH to choose.
 FLAG_FILES = $(OBJ)/cuda.flags $(OBJ)/host.flags $(OBJ)/link.flags
 $(FLAG_FILES): export RECORD = $($(@F))
 $(FLAG_FILES): $(firstword $(MAKEFILE_LIST)) $$(if $$(changed),FORCE) | $(OBJ)/.
-	$(if $(WANTED)$(filter-out cuda.flags,$(@F)),,$(info No GPU found: building for sm_$(ARCHS), with PTX for newer ones. Set ARCH to choose.))
+	$(if $(WANTED)$(filter-out cuda.flags,$(@F)),,$(info $(NO_GPU)))
 	printf '%s\n' "$$RECORD" > $@
 %/.:
 	mkdir -p $@
 
-$(if $(filter-out 1,$(words $(BUILD)) $(words $(TARGET)) $(words $(PROGRAM))),$(error BUILD and TARGET must each be one word))
+$(if $(filter-out 1,$(words $(BUILD)) $(words $(TARGET)) $(words $(PROGRAM))), \
+  $(error BUILD and TARGET must each be one word))
 $(if $(filter clean,$(MAKECMDGOALS)),$(eval .NOTPARALLEL:))
 .PHONY: all run check clean help FORCE
 .DELETE_ON_ERROR:
