@@ -13,44 +13,33 @@ namespace {
 constexpr int kLaunchesAhead = 8;
 constexpr unsigned kMinBlocks = 256;
 
-// True for the block that gets here last, which may then read what all the others wrote.
-__device__ bool is_last_block(const Search& search) {
-  __syncthreads();
-  bool last = false;
-  if (threadIdx.x == 0) {
-    __threadfence();
-    last = atomicInc(search.blocks_done, gridDim.x - 1) == gridDim.x - 1;
-    if (last) __threadfence();
-  }
-  return __syncthreads_or(last) != 0;
-}
-
-__global__ void any_level(Search search, Level last_level) {
+__global__ void any_level(Search search) {
   Frontier frontier = *search.frontier;
-  if (frontier.is_last(last_level)) return;
+  if (search.stops_at(frontier)) return;
 
   const Step step = cheaper_step(search, frontier);
   if (step == Step::pull) {
-    if (blockIdx.x * kPullTile < search.owned) pull_tile(search, frontier, blockIdx.x);
+    pull_tile(search, frontier, blockIdx.x * kPullTile);
   } else {
-    for (unsigned tile = blockIdx.x; tile * kBlockThreads < frontier.edges(); tile += gridDim.x) {
-      push_tile<kBlockThreads>(search, frontier, tile);
+    const EdgeIndex stride = gridDim.x * kPushTile;
+    for (EdgeIndex first = blockIdx.x * kPushTile; first < frontier.edges(); first += stride) {
+      push_tile(search, frontier, first);
     }
   }
   if (!is_last_block(search)) return;
 
   frontier = frontier.after(step, queue_length(search));
-  frontier = push_while_narrow<kBlockThreads>(search, frontier, last_level);
+  frontier = push_while_narrow(search, frontier);
   if (threadIdx.x == 0) *search.report = *search.frontier = frontier;
 }
 
 }  // namespace
 
-void advance_flat(const Search& search, Level last_level, const LaunchMonitor& monitor) {
+void advance_flat(const Search& search, const LaunchMonitor& monitor) {
   const unsigned blocks = std::max(divide_up(search.owned, kPullTile), kMinBlocks);
-  const int launches = last_level == kNoLastLevel ? kLaunchesAhead : 1;
+  const int launches = search.last_level == kNoLastLevel ? kLaunchesAhead : 1;
   do {
-    for (int i = 0; i < launches; ++i) any_level<<<blocks, kBlockThreads>>>(search, last_level);
+    for (int i = 0; i < launches; ++i) any_level<<<blocks, kBlockThreads>>>(search);
     monitor.wait();
-  } while (!search.report->is_last(last_level));
+  } while (!search.stops_at(*search.report));
 }

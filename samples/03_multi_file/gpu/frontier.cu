@@ -20,16 +20,18 @@ __global__ void start(Search search, Vertex source, Word* seen, Word* spare) {
   if (thread != 0) return;
 
   search.queue[0] = {source, 0};
-  *search.queued = one_vertex_with(search.outgoing.degree(source));
+  *search.queued = tally_of(search, source);
   *search.blocks_done = 0;
   *search.frontier = {0, *search.queued, 0, seen, spare};
 }
 
 __global__ void admit(Search search, const Vertex* vertices, Vertex count) {
   const unsigned thread = blockIdx.x * blockDim.x + threadIdx.x;
-  const Vertex vertex = thread < count ? vertices[thread] : 0;
-  const bool fresh = thread < count && claim(search.frontier->seen, vertex);
-  enqueue<kBlockThreads>(search, fresh, vertex);
+  const bool active = thread < count;
+  const Tally place = reserve(search, active ? tally_of(search, vertices[thread]) : 0);
+  if (!active) return;
+  claim(search.frontier->seen, vertices[thread]);
+  enqueue(search, place, vertices[thread]);
 }
 
 __global__ void extend_frontier(Search search) {

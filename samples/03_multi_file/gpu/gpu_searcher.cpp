@@ -57,9 +57,11 @@ class GpuSearcher : public Searcher {
 
  private:
   void advance_to(Level last_level) {
-    if (variant_ == Variant::tuned) advance_tuned(view(), last_level, monitor_);
-    if (variant_ == Variant::plain) advance_plain(view(), last_level, monitor_);
-    if (variant_ == Variant::flat) advance_flat(view(), last_level, monitor_);
+    Search search = view();
+    search.last_level = last_level;
+    if (variant_ == Variant::tuned) advance_tuned(search, monitor_);
+    if (variant_ == Variant::plain) advance_plain(search, monitor_);
+    if (variant_ == Variant::flat) advance_flat(search, monitor_);
   }
 
   Search view() const {

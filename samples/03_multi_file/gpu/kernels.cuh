@@ -4,12 +4,15 @@
 
 #include "state.hpp"
 
-constexpr unsigned kBlockThreads = 256;
 constexpr unsigned kWarpThreads = 32;
+constexpr unsigned kBlockThreads = 256;
 
-// In push.cu. Takes a thread for each edge of the frontier.
-__global__ void push_level(Search search, Frontier frontier);
+// In push.cu. A block takes kPushTile of the frontier's edges.
+constexpr unsigned kEdgesPerThread = 4;
+constexpr unsigned kPushTile = kEdgesPerThread * kBlockThreads;
+__global__ void push_level(Search search);
 
-// In pull.cu. Takes a block for each kPullTile owned vertices.
-constexpr unsigned kPullTile = 8 * kBlockThreads;
-__global__ void pull_level(Search search, Frontier frontier);
+// In pull.cu. A block takes kPullTile owned vertices. Does nothing if a push would be cheaper.
+constexpr unsigned kRowsPerThread = 8;
+constexpr unsigned kPullTile = kRowsPerThread * kBlockThreads;
+__global__ void pull_level(Search search);

@@ -59,10 +59,10 @@ void expand(const Search& search, const Frontier& frontier, LaunchLog log) {
 
 }  // namespace
 
-void advance_plain(const Search& search, Level last_level, const LaunchMonitor& monitor) {
+void advance_plain(const Search& search, const LaunchMonitor& monitor) {
   Frontier frontier{};
   CUDA_CHECK(cudaMemcpy(&frontier, search.frontier, sizeof frontier, cudaMemcpyDeviceToHost));
-  while (!frontier.is_last(last_level)) {
+  while (!search.stops_at(frontier)) {
     expand(search, frontier, monitor.log());
     monitor.wait();
     frontier = *search.report;

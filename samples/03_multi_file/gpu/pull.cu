@@ -3,6 +3,9 @@
 #include "kernels.cuh"
 #include "pull.cuh"
 
-__global__ void pull_level(Search search, Frontier frontier) {
-  pull_tile(search, frontier, blockIdx.x);
+__global__ void pull_level(Search search) {
+  const Frontier frontier = *search.frontier;
+  if (search.stops_at(frontier) || cheaper_step(search, frontier) != Step::pull) return;
+  pull_tile(search, frontier, blockIdx.x * kPullTile);
+  finish_level(search, Step::pull);
 }

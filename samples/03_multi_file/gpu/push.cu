@@ -3,6 +3,8 @@
 #include "kernels.cuh"
 #include "push.cuh"
 
-__global__ void push_level(Search search, Frontier frontier) {
-  push_tile<kBlockThreads>(search, frontier, blockIdx.x);
+__global__ void push_level(Search search) {
+  const Frontier frontier = *search.frontier;
+  push_tile(search, frontier, blockIdx.x * kPushTile);
+  finish_level(search, Step::push);
 }

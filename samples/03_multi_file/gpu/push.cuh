@@ -1,50 +1,71 @@
-// Top-down: a thread for each edge of the frontier, so that heavy and light vertices cost alike.
+// Top-down: the threads share out the frontier's edges, so heavy and light vertices cost alike.
+//
+// A thread takes each of its edges through one stage before any goes on to the next, so that
+// their waits for memory overlap.
 #pragma once
 
 #include "queue.cuh"
 
-// Where the edge with this number leads. The queue numbers its vertices' edges in order.
-__device__ inline Vertex follow_edge(const Search& search, const Frontier& frontier,
-                                     EdgeIndex edge) {
-  Vertex low = vertices_in(frontier.begin);
-  Vertex high = vertices_in(frontier.end);
-  while (high - low > 1) {
-    const Vertex middle = (low + high) / 2;
-    if (search.queue[middle].edges_before <= edge) {
-      low = middle;
-    } else {
-      high = middle;
+template <typename T>
+using PerEdge = T[kEdgesPerThread];
+
+// Where the edges with these numbers lead. The queue numbers its vertices' edges in order, so a
+// binary search finds whose an edge is.
+__device__ __forceinline__ void follow(const Search& search, const Frontier& frontier,
+                                       const PerEdge<EdgeIndex>& edges, PerEdge<Vertex>& targets) {
+  const QueueEntry* const entries = search.queue + vertices_in(frontier.begin);
+  PerEdge<Vertex> at = {};
+  for (Vertex span = frontier.size(); span > 1; span -= span / 2) {
+    for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+      at[i] += entries[at[i] + span / 2].edges_before <= edges[i] ? span / 2 : 0;
     }
   }
-  const QueueEntry entry = search.queue[low];
-  const EdgeIndex row = search.outgoing.offsets[entry.vertex];
-  return search.outgoing.neighbours[row + (edge - entry.edges_before)];
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+    const QueueEntry entry = entries[at[i]];
+    const EdgeIndex row = search.outgoing.offsets[entry.vertex];
+    targets[i] = search.outgoing.neighbours[row + (edges[i] - entry.edges_before)];
+  }
 }
 
-// The block follows the frontier's edges from tile * kThreads on.
-template <unsigned kThreads>
+// The block follows kEdgesPerThread of the frontier's edges a thread, from number `first` on.
 __device__ __forceinline__ void push_tile(const Search& search, const Frontier& frontier,
-                                          unsigned tile) {
-  const EdgeIndex edge = tile * kThreads + threadIdx.x;
-  Vertex vertex = 0;
-  bool found = false;
-  if (edge < frontier.edges()) {
-    vertex = follow_edge(search, frontier, edges_in(frontier.begin) + edge);
-    found = claim(frontier.seen, vertex);
+                                          EdgeIndex first) {
+  if (first + threadIdx.x - lane() >= frontier.edges()) return;
+  PerEdge<EdgeIndex> edges;
+  PerEdge<bool> found;
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+    const EdgeIndex edge = first + i * blockDim.x + threadIdx.x;
+    found[i] = edge < frontier.edges();
+    edges[i] = edges_in(frontier.begin) + (found[i] ? edge : 0);
   }
-  if (found) search.levels[vertex - search.first_owned] = frontier.level + 1;
-  enqueue<kThreads>(search, found, vertex);
+  PerEdge<Vertex> targets;
+  follow(search, frontier, edges, targets);
+
+  // Most targets have been seen, and a read finds that out more cheaply than an atomic.
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) found[i] &= !contains(frontier.seen, targets[i]);
+  PerEdge<Tally> tallies;
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+    tallies[i] = found[i] ? tally_of(search, targets[i]) : 0;
+  }
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+    found[i] = found[i] && claim(frontier.seen, targets[i]);
+  }
+
+  Tally mine = 0;
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) mine += found[i] ? tallies[i] : 0;
+  Tally place = reserve(search, mine);
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+    if (!found[i]) continue;
+    search.levels[targets[i] - search.first_owned] = frontier.level + 1;
+    enqueue(search, place, targets[i]);
+    place += tallies[i];
+  }
 }
 
-// One block goes from level to level for as long as it is quicker than a launch would be.
-template <unsigned kThreads>
-__device__ __forceinline__ Frontier push_while_narrow(const Search& search, Frontier frontier,
-                                                      Level last_level) {
-  constexpr EdgeIndex kNarrow = 4 * kThreads;
-  while (!frontier.is_last(last_level) && frontier.edges() <= kNarrow) {
-    for (unsigned tile = 0; tile * kThreads < frontier.edges(); ++tile) {
-      push_tile<kThreads>(search, frontier, tile);
-    }
+// One block goes from level to level for as long as each fits in one tile.
+__device__ __forceinline__ Frontier push_while_narrow(const Search& search, Frontier frontier) {
+  while (!search.stops_at(frontier) && frontier.edges() <= kEdgesPerThread * blockDim.x) {
+    push_tile(search, frontier, 0);
     frontier = frontier.after(Step::push, queue_length(search));
   }
   return frontier;

@@ -1,9 +1,16 @@
-// The bitmap and the queue, as the threads of a block use them.
+// The bitmap and the queue, as many threads use them at once.
+//
+// Warps cooperate through shuffles, and nothing here uses shared memory. A grid that was launched
+// from the device ran five times slower with it than the same grid launched from the host.
 #pragma once
 
-#include <cub/block/block_scan.cuh>
+#include "kernels.cuh"
 
-#include "state.hpp"
+constexpr unsigned kWholeWarp = 0xffffffff;
+
+__device__ inline unsigned lane() {
+  return threadIdx.x % kWarpThreads;
+}
 
 __device__ inline Word bit_of(Vertex vertex) {
   return Word{1} << (vertex % kWordBits);
@@ -13,26 +20,31 @@ __device__ inline bool contains(const Word* bitmap, Vertex vertex) {
   return (bitmap[vertex / kWordBits] & bit_of(vertex)) != 0;
 }
 
-// True for just one of the threads that add a vertex. Most lose, and find out without an atomic.
+// True for just one of the threads that add the same vertex.
 __device__ inline bool claim(Word* bitmap, Vertex vertex) {
-  if (contains(bitmap, vertex)) return false;
   return (atomicOr(&bitmap[vertex / kWordBits], bit_of(vertex)) & bit_of(vertex)) == 0;
 }
 
-// The whole block calls this, and the threads that have found a vertex append it. One atomicAdd
-// reserves their places in the queue and numbers their edges.
-template <unsigned kThreads>
-__device__ __forceinline__ void enqueue(const Search& search, bool found, Vertex vertex) {
-  using Scan = cub::BlockScan<Tally, kThreads, cub::BLOCK_SCAN_WARP_SCANS>;
-  __shared__ typename Scan::TempStorage storage;
+__device__ inline Tally tally_of(const Search& search, Vertex vertex) {
+  return one_vertex_with(search.outgoing.degree(vertex));
+}
 
-  const Tally mine = found ? one_vertex_with(search.outgoing.degree(vertex)) : 0;
-  if (__syncthreads_or(found) == 0) return;
+// The whole warp calls this, and each thread learns where its own vertices go. One atomicAdd
+// reserves the places in the queue and numbers the edges.
+__device__ inline Tally reserve(const Search& search, Tally mine) {
+  if (!__any_sync(kWholeWarp, mine != 0)) return 0;
+  Tally up_to_me = mine;
+  for (unsigned distance = 1; distance < kWarpThreads; distance *= 2) {
+    const Tally below = __shfl_up_sync(kWholeWarp, up_to_me, distance);
+    if (lane() >= distance) up_to_me += below;
+  }
+  constexpr unsigned kLastLane = kWarpThreads - 1;
+  const Tally start = lane() == kLastLane ? atomicAdd(search.queued, up_to_me) : 0;
+  return __shfl_sync(kWholeWarp, start, kLastLane) + up_to_me - mine;
+}
 
-  auto reserve = [&](Tally all) { return threadIdx.x == 0 ? atomicAdd(search.queued, all) : 0; };
-  Tally before = 0;
-  Scan(storage).ExclusiveSum(mine, before, reserve);
-  if (found) search.queue[vertices_in(before)] = {vertex, edges_in(before)};
+__device__ inline void enqueue(const Search& search, Tally place, Vertex vertex) {
+  search.queue[vertices_in(place)] = {vertex, edges_in(place)};
 }
 
 // The whole block calls this, and all get the same length, with the block's own entries in it.
@@ -41,4 +53,23 @@ __device__ inline Tally queue_length(const Search& search) {
   const Tally length = *static_cast<volatile Tally*>(search.queued);
   __syncthreads();
   return length;
+}
+
+// True for the block that gets here last, which may then read what all the others wrote.
+__device__ inline bool is_last_block(const Search& search) {
+  __syncthreads();
+  bool last = false;
+  if (threadIdx.x == 0) {
+    __threadfence();
+    last = atomicInc(search.blocks_done, gridDim.x - 1) == gridDim.x - 1;
+    if (last) __threadfence();
+  }
+  return __syncthreads_or(last) != 0;
+}
+
+// The whole grid calls this. What it has queued becomes the frontier.
+__device__ inline void finish_level(const Search& search, Step step) {
+  if (is_last_block(search) && threadIdx.x == 0) {
+    *search.frontier = search.frontier->after(step, *static_cast<volatile Tally*>(search.queued));
+  }
 }

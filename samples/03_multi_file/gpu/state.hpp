@@ -33,7 +33,7 @@ struct alignas(8) QueueEntry {
 };
 
 // The two ways to find the next level: from the frontier's edges, or from the unreached vertices'.
-enum class Step { none, push, pull };
+enum class Step { push, pull };
 
 constexpr Level kNoLastLevel = INT32_MAX;
 
@@ -46,12 +46,10 @@ struct Frontier {
 
   HOST_DEVICE Vertex size() const { return vertices_in(end - begin); }
   HOST_DEVICE EdgeIndex edges() const { return edges_in(end - begin); }
-  HOST_DEVICE bool is_last(Level last_level) const { return size() == 0 || level == last_level; }
 
   HOST_DEVICE Frontier after(Step step, Tally queued) const {
     if (step == Step::push) return {end, queued, level + 1, seen, spare};
-    if (step == Step::pull) return {end, queued, level + 1, spare, seen};
-    return *this;
+    return {end, queued, level + 1, spare, seen};
   }
 };
 
@@ -78,13 +76,18 @@ struct Search {
   unsigned* blocks_done;
   Frontier* frontier;
   Frontier* report;  // In pinned host memory: the frontier at which the kernels stopped.
+  Level last_level;
+
+  HOST_DEVICE bool stops_at(const Frontier& reached) const {
+    return reached.size() == 0 || reached.level == last_level;
+  }
 };
 
 // In frontier.cu. Neither waits for its kernels.
 void start_search(const Search& search, Vertex source, Word* seen, Word* spare);
 void admit_to_frontier(const Search& search, const Vertex* vertices, Vertex count);
 
-// The variants. Each returns when the frontier is empty or at `last_level`.
-void advance_tuned(const Search& search, Level last_level, const LaunchMonitor& monitor);
-void advance_plain(const Search& search, Level last_level, const LaunchMonitor& monitor);
-void advance_flat(const Search& search, Level last_level, const LaunchMonitor& monitor);
+// The variants. Each returns when the search stops.
+void advance_tuned(const Search& search, const LaunchMonitor& monitor);
+void advance_plain(const Search& search, const LaunchMonitor& monitor);
+void advance_flat(const Search& search, const LaunchMonitor& monitor);

@@ -9,42 +9,50 @@ namespace {
 
 constexpr unsigned kParentThreads = 1024;
 
+// Bottom-up levels come in runs, and their size is always the same. Launching a few at once saves
+// the parents between them.
+constexpr int kPullsAhead = 3;
+
 // Each successor is one level deeper, so the chain returns to the host after this many.
 constexpr int kMaxParents = 20;
-static_assert(kMaxParents <= kMaxNestingDepth && 2 * kMaxParents <= kMaxPendingLaunches);
+static_assert(kMaxParents <= kMaxNestingDepth);
+static_assert(kMaxParents * (kPullsAhead + 1) <= kMaxPendingLaunches);
 
-// `last_step` is what the previous parent's child has done.
-__global__ void __launch_bounds__(kParentThreads)
-    parent(Search search, Step last_step, Level last_level, int depth, LaunchLog log) {
-  const Frontier previous = *search.frontier;
-  Frontier frontier = previous.after(last_step, queue_length(search));
-  frontier = push_while_narrow<kParentThreads>(search, frontier, last_level);
+__device__ __forceinline__ void launch_children(const Search& search, const Frontier& frontier,
+                                                LaunchLog log) {
+  if (cheaper_step(search, frontier) == Step::push) {
+    push_level<<<divide_up(frontier.edges(), kPushTile), kBlockThreads>>>(search);
+    log.check_launch();
+    return;
+  }
+  for (int i = 0; i < min(kPullsAhead, search.last_level - frontier.level); ++i) {
+    pull_level<<<divide_up(search.owned, kPullTile), kBlockThreads>>>(search);
+    log.check_launch();
+  }
+}
+
+__global__ void __launch_bounds__(kParentThreads) parent(Search search, int depth, LaunchLog log) {
+  const Frontier frontier = push_while_narrow(search, *search.frontier);
+  __syncthreads();
   if (threadIdx.x != 0) return;
 
   *search.frontier = frontier;
-  if (frontier.is_last(last_level) || depth == kMaxParents) {
+  if (search.stops_at(frontier) || depth == kMaxParents) {
     *search.report = frontier;
     return;
   }
+  launch_children(search, frontier, log);
 
-  const Step step = cheaper_step(search, frontier);
-  if (step == Step::pull) {
-    pull_level<<<divide_up(search.owned, kPullTile), kBlockThreads>>>(search, frontier);
-  } else {
-    push_level<<<divide_up(frontier.edges(), kBlockThreads), kBlockThreads>>>(search, frontier);
-  }
-  log.check_launch();
-
-  // A stream keeps its order, so the successor starts when the child is done.
-  parent<<<1, kParentThreads>>>(search, step, last_level, depth + 1, log);
+  // A stream keeps its order, so the successor starts when the children are done.
+  parent<<<1, kParentThreads>>>(search, depth + 1, log);
   log.check_launch();
 }
 
 }  // namespace
 
-void advance_tuned(const Search& search, Level last_level, const LaunchMonitor& monitor) {
+void advance_tuned(const Search& search, const LaunchMonitor& monitor) {
   do {
-    parent<<<1, kParentThreads>>>(search, Step::none, last_level, 1, monitor.log());
+    parent<<<1, kParentThreads>>>(search, 1, monitor.log());
     monitor.wait();
-  } while (!search.report->is_last(last_level));
+  } while (!search.stops_at(*search.report));
 }
