@@ -425,6 +425,7 @@ const std::vector<Cause>& all_causes() {
      "The wrappers of the two steps print different folders for -show.",
      "Compile and link with the wrappers of one MPI, from a clean build.",
      {by_rule("undefined reference to `ompi_mpi_comm_world'"),
+      hint("Failing at address: 0x440000{e8}"),  // Open MPI took MPICH's MPI_COMM_WORLD for a pointer
       hint("warning: libmpi.so.{40}, needed by {libk.so}, may conflict with libmpi")}},
 
     // ---- Loading ----
@@ -436,7 +437,8 @@ const std::vector<Cause>& all_causes() {
      "Record the folder with -Wl,-rpath, or link -lcudart_static.",
      {proof("{./app: error while loading shared libraries: }libcudart.so.{12}: cannot open shared "
             "object file"),
-      proof("libcudart.so.{12} => not found")}},
+      proof("libcudart.so.{12} => not found"),
+      proof("warning: libcudart.so.{12}, needed by {libk.so}, not found")}},
 
     {"device-link-interposed", "05_shared_lib",
      "Two parts of one process use dynamic parallelism, and both export the registration function "
@@ -471,6 +473,8 @@ const std::vector<Cause>& all_causes() {
      "Launch with the mpirun that lies beside the mpicxx that built the program, and with that "
      "launcher's own options.",
      {by_rule("rank 0 of 1"),
+      proof("the launcher belongs to another MPI"),
+      proof("launcher not compatible with PMI{1} client"),
       proof("The application appears to have been direct launched using"),
       proof("{[mpiexec@node] }match_arg {(utils/args/args.c:163)}: unrecognized argument "
             "oversubscribe"),
@@ -511,6 +515,8 @@ const std::vector<Cause>& all_causes() {
      {proof("no kernel image is available for execution on the device"),
       proof("cudaErrorNoKernelImageForDevice"),
       proof("CUDA_ERROR_NO_BINARY_FOR_GPU"),
+      hint("named symbol not found"),
+      hint("cudaErrorSymbolNotFound"),
       hint("invalid device function"),
       hint("cudaErrorInvalidDeviceFunction")}},
 

@@ -6,6 +6,11 @@
 namespace doctor {
 namespace {
 
+// Most comparisons fail at once, and a log makes many millions: this spares them a call to memcmp.
+bool equal(std::string_view a, std::string_view b) {
+  return a.size() == b.size() && (a.empty() || (a.front() == b.front() && a == b));
+}
+
 // The length of the character at the start of `text`, or 0 if it is not safe to print.
 std::size_t printable_length(std::string_view text) {
   const auto lead = static_cast<unsigned char>(text[0]);
@@ -33,11 +38,11 @@ bool contains(std::string_view text, std::string_view part) {
 }
 
 bool starts_with(std::string_view text, std::string_view prefix) {
-  return text.substr(0, prefix.size()) == prefix;
+  return equal(text.substr(0, prefix.size()), prefix);
 }
 
 bool ends_with(std::string_view text, std::string_view suffix) {
-  return text.size() >= suffix.size() && text.substr(text.size() - suffix.size()) == suffix;
+  return text.size() >= suffix.size() && equal(text.substr(text.size() - suffix.size()), suffix);
 }
 
 bool contains_any(std::string_view text, Choices parts) {
@@ -53,7 +58,7 @@ bool ends_with_any(std::string_view text, Choices suffixes) {
 }
 
 bool is_one_of(std::string_view text, Choices choices) {
-  return any(choices, [&](std::string_view choice) { return text == choice; });
+  return any(choices, [&](std::string_view choice) { return equal(text, choice); });
 }
 
 bool is_digit(char c) {

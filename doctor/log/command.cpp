@@ -18,7 +18,7 @@ std::string_view tool_name(std::string_view program) {
 }
 
 std::optional<Tool> tool_of(std::string_view program) {
-  if (program.empty() || program.front() == '-') return std::nullopt;
+  if (program.empty() || program.front() == '-' || contains(program, ":")) return std::nullopt;
   const std::string_view name = tool_name(program);
   if (name.size() < 2 || name.size() > 8) return std::nullopt;
   if (name == "nvcc") return Tool::kNvcc;

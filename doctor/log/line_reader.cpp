@@ -1,5 +1,6 @@
 #include "line_reader.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "../text.hpp"
@@ -19,7 +20,11 @@ constexpr std::pair<std::string_view, std::string_view> kPlainForms[] = {
 }  // namespace
 
 void LineReader::feed(std::string_view bytes) {
-  for (const char byte : bytes) {
+  while (!bytes.empty()) {
+    if (state_ == State::kText) bytes.remove_prefix(take_plain_text(bytes));
+    if (bytes.empty()) break;
+    const char byte = bytes.front();
+    bytes.remove_prefix(1);
     if (byte == '\n' || byte == '\r') {
       end_line();
       if (byte == '\n') ++number_;
@@ -27,6 +32,15 @@ void LineReader::feed(std::string_view bytes) {
       take(byte);
     }
   }
+}
+
+// Nearly all of a log is printable ASCII, which can be copied in runs. Returns the length taken.
+std::size_t LineReader::take_plain_text(std::string_view bytes) {
+  const std::size_t room = std::min(bytes.size(), kMaxLineBytes - text_.size());
+  std::size_t length = 0;
+  while (length < room && bytes[length] >= ' ' && bytes[length] <= '~') ++length;
+  text_.append(bytes.data(), length);
+  return length;
 }
 
 void LineReader::take(char byte) {

@@ -28,6 +28,7 @@ class LineReader {
  private:
   enum class State { kText, kEscape, kControlSequence, kSystemCommand };
 
+  std::size_t take_plain_text(std::string_view bytes);
   void take(char byte);
   void take_text(char byte);
   void straighten_last_character();

@@ -154,11 +154,12 @@ void LinkErrorReader::start(Kind kind, const Match& match, std::size_t number,
   std::string_view head = match.captures[0];
   std::string_view name = match.captures[1].substr(0, kMaxNameBytes);
   std::string_view tail = match.captures.size() > 2 ? match.captures[2] : "";
-  const bool order_matters = !contains_any(head, {"lld", "mold"});
+  const bool from_mold = contains(head, "mold: ");
+  const bool order_matters = !from_mold && !contains(head, "lld: ");
 
   if (kind == Kind::kArchNotFound && starts_with(tail, "sm_")) std::swap(name, tail);
   if (kind == Kind::kNoLibrary) name = before(before(name, ": "), " ");
-  if (contains(head, "mold") && contains(name, ": ")) {  // "a.o: b.o: symbol"
+  if (from_mold && contains(name, ": ")) {  // "a.o: b.o: symbol"
     head = before(name, ": ");
     tail = name.substr(head.size());
     name.remove_prefix(name.rfind(": ") + 2);
@@ -202,7 +203,7 @@ void LinkErrorReader::keep_pending() {
   pending_.reset();
 }
 
-std::vector<LinkError> LinkErrorReader::finish() {
+LinkErrors LinkErrorReader::finish() {
   keep_pending();
   return errors_;
 }

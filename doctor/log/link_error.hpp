@@ -60,6 +60,8 @@ struct LinkError {
   Evidence evidence;
 };
 
+using LinkErrors = std::vector<LinkError>;
+
 class LinkErrorReader {
  public:
   LinkErrorReader();
@@ -68,7 +70,7 @@ class LinkErrorReader {
   bool read(std::size_t number, std::string_view line);
 
   // A failed link repeats itself for pages, so this is a few errors of each kind and owner.
-  std::vector<LinkError> finish();
+  LinkErrors finish();
 
  private:
   void start(LinkError::Kind kind, const Match& match, std::size_t number, std::string_view line);
@@ -78,7 +80,7 @@ class LinkErrorReader {
   PatternSet patterns_;
   Place function_place_;              // GNU ld names the object once, before its errors
   std::optional<LinkError> pending_;  // lld and mold name it on the lines after
-  std::vector<LinkError> errors_;
+  LinkErrors errors_;
 };
 
 // The part of a line around `column` that is short enough to show.

@@ -14,6 +14,11 @@ constexpr std::size_t kMaxPathBytes = 4096;
 constexpr std::size_t kShortestUsefulLine = 5;
 
 constexpr std::pair<Clue, std::string_view> kCluePatterns[] = {
+    {Clue::kRemark, ": warning"},
+    {Clue::kRemark, ": note"},
+    {Clue::kRemark, ": remark"},
+    {Clue::kSyntaxError, "expected primary-expression before '<'"},
+    {Clue::kSyntaxError, "error: expected expression"},
     {Clue::kFailure, "error: "},
     {Clue::kFailure, "Error: "},
     {Clue::kFailure, "error   : "},
@@ -55,16 +60,18 @@ bool is_lone_rank(std::string_view line, const Match& match) {
   return contains_any(line, {"ank", "RANK", "roc", "ask", "ello", "I am", "MPI"});
 }
 
-bool is_remark(std::string_view line) {
-  return contains_any(line, {": warning", "warning #", ": note", ": remark"});
+// "max error: 1e-9" and "CUDA error: no error" are results.
+bool is_result(std::string_view line) {
+  const std::string_view value = trim(after(line, "rror: "));
+  return !value.empty() && (is_digit(value.front()) || starts_with(value, "no error"));
 }
 
 // Compilers quote the source under a diagnostic, and source may mention any error.
 bool is_quoted_source(std::string_view line, bool after_remark) {
   const std::size_t gutter = line.find_first_not_of(" 0123456789");
   const bool has_gutter = gutter != line.npos && gutter > 1 && line[gutter] == '|';
-  const bool indented = after_remark && line.front() == ' ' && !contains(line, ": ");
-  return has_gutter || indented || ends_with_any(line, {");", "{"});
+  const bool indented = line.front() == ' ' && !contains(line, ": ");
+  return has_gutter || (after_remark && (indented || ends_with_any(line, {";", "{"})));
 }
 
 std::size_t footprint(const Command& command) {
@@ -102,9 +109,6 @@ void LogScanner::read(const Line& line) {
     note(Clue::kLaunchSyntaxError, line);
   }
   if (line.whole && is_quoted_source(line.text, std::exchange(after_remark_, false))) return;
-  after_remark_ = line.whole && is_remark(line.text);
-  after_syntax_error_ = contains_any(
-      line.text, {"error: expected primary-expression before '<'", "error: expected expression"});
   read_clues(line);
   const bool has_sign = read_signs(line);
   if (link_errors_.read(line.number, line.text) || has_sign) {
@@ -177,6 +181,9 @@ void LogScanner::read_clues(const Line& line) {
   for (const Match& match : clue_patterns_.matches(line.text)) {
     const Clue clue = kCluePatterns[match.index].first;
     if (clue == Clue::kLoneRank && !is_lone_rank(line.text, match)) continue;
+    if (clue == Clue::kFailure && is_result(line.text)) continue;
+    if (clue == Clue::kRemark) after_remark_ = line.whole;
+    if (clue == Clue::kSyntaxError) after_syntax_error_ = true;
     note(clue, line, match.column);
   }
 }

@@ -28,6 +28,8 @@ struct Sighting {
 enum class Clue {
   kFailure,       // any error at all
   kFailedTarget,  // Make or Ninja names what it could not build
+  kRemark,        // a compiler's warning or note
+  kSyntaxError,
   kDeviceLinkRan,
   kTemplateStubWarning,
   kLaunchSyntaxError,
@@ -41,7 +43,7 @@ struct Log {
   const std::vector<Evidence>& lines_with(Clue clue) const;
 
   std::vector<Command> commands;
-  std::vector<LinkError> link_errors;
+  LinkErrors link_errors;
   std::vector<Sighting> sightings;
   std::map<Clue, std::vector<Evidence>> clues;
   bool commands_left_out = false;

@@ -53,7 +53,7 @@ std::string_view Pattern::longest_literal() const {
                            [](auto a, auto b) { return a.size() < b.size(); });
 }
 
-PatternSet::PatternSet() : buckets_(std::size_t{1} << kBucketBits) {}
+PatternSet::PatternSet() : buckets_(std::size_t{1} << kBucketBits), is_used_(buckets_.size()) {}
 
 void PatternSet::add(std::string_view pattern) {
   const std::string_view literal = patterns_.emplace_back(pattern).longest_literal();
@@ -66,14 +66,16 @@ void PatternSet::add(std::string_view pattern) {
     window.push(byte);
   }
   buckets_[window.bucket()].push_back(patterns_.size() - 1);
+  is_used_[window.bucket()] = 1;
 }
 
 std::vector<Match> PatternSet::matches(std::string_view line) const {
   std::vector<Match> found;
   std::vector<std::size_t> tried;
   KeyWindow window;
-  for (std::size_t column = 0; column < line.size(); ++column) {
-    window.push(line[column]);
+  for (const char byte : line) {
+    window.push(byte);
+    if (is_used_[window.bucket()] == 0) continue;
     for (const std::size_t index : buckets_[window.bucket()]) {
       if (std::find(tried.begin(), tried.end(), index) != tried.end()) continue;
       tried.push_back(index);
@@ -82,6 +84,7 @@ std::vector<Match> PatternSet::matches(std::string_view line) const {
       }
     }
   }
+  if (found.size() < 2) return found;
   std::sort(found.begin(), found.end(),
             [](const Match& a, const Match& b) { return a.index < b.index; });
   return found;

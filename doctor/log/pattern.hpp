@@ -45,6 +45,7 @@ class PatternSet {
  private:
   std::vector<Pattern> patterns_;
   std::vector<std::vector<std::size_t>> buckets_;
+  std::vector<char> is_used_;  // for each bucket; small enough to stay in the cache
 };
 
 }  // namespace doctor

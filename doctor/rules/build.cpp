@@ -44,6 +44,14 @@ bool is_implicit(const Place& place) {
          starts_with(place.file, "/tmp/") || is_shared_library(name);
 }
 
+// For objects with debug information, gold names only the source.
+bool is_compiled_from(const Member& member, std::string_view source) {
+  if (ends_with(source, "link.stub")) return member.is_device_link();
+  return member.maker != nullptr && member.maker->step() == Step::kCompile &&
+         any(member.maker->inputs(),
+             [&](const Input& input) { return same_file_name(input.name, source); });
+}
+
 bool is_host_link(const Command& command) {
   return command.step() == Step::kLink;
 }
@@ -78,6 +86,7 @@ const Member* Members::find(const Place& place) const {
     if (member.path == place.file && member.archive == place.archive) return &member;
     const bool same_archive = place.archive.empty() || same_library(member.archive, place.archive);
     if (same_archive && same_file_name(member.path, place.file)) by_name = &member;
+    if (place.file.empty() && is_compiled_from(member, place.source)) by_name = &member;
     if (same_library(member.path, place.archive.empty() ? place.file : place.archive)) {
       by_library = &member;
     }
@@ -164,7 +173,7 @@ const Members& Build::members(const Command& link) const {
 Commands Build::recent(std::size_t line, bool (*wanted)(const Command&)) const {
   Commands found;
   auto next = std::partition_point(commands_.begin(), commands_.end(),
-                                   [&](const Command* command) { return command->line < line; });
+                                   [&](const Command* command) { return command->line <= line; });
   while (next != commands_.begin() && found.size() < kMaxCandidates) {
     if (wanted(**--next)) found.push_back(*next);
   }

@@ -20,64 +20,64 @@ Commands relocatable_compiles(const Members& members) {
   return compiles;
 }
 
-void explain_skipped_objects(Diagnosis& diagnosis, const FailedLink& link,
-                             const LinkErrors& skipped) {
+void blame_objects(Diagnosis& diagnosis, const FailedLink& link, bool certain) {
+  const LinkErrors skipped = link.of_kind(Kind::kArchNotFound);
+  Verdict& verdict = diagnosis.conclude("object-arch-mismatch", certain);
+  verdict.shown_by(skipped).shown_by(link.command);
+  for (const LinkError& error : skipped) {
+    const Member* member = link.members->find(error.place);
+    if (member == nullptr || !member->is_relocatable()) continue;
+    verdict.shown_by(member->maker).repair(copy_architectures, member->maker, link.command);
+  }
+}
+
+// The command that compiled a skipped object, even if a response file hides it from the link.
+const Command* compile_of(const Build& build, const FailedLink& link, const Place& place) {
+  if (link.command == nullptr) return nullptr;
+  const Member* member = link.members->find(place);
+  const Command* maker =
+      member != nullptr ? member->maker : build.maker_of(place.file, *link.command);
+  return maker != nullptr && maker->step() == Step::kCompile ? maker : nullptr;
+}
+
+void blame_device_link(Diagnosis& diagnosis, const FailedLink& link, bool certain) {
+  const LinkErrors skipped = link.of_kind(Kind::kArchNotFound);
+  const Command* model = compile_of(diagnosis.build(), link, skipped.front().place);
+  Verdict& verdict = diagnosis.conclude("dlink-arch-mismatch", certain);
+  verdict.shown_by(skipped).shown_by(model).shown_by(link.command);
+  if (model == nullptr) return;
+
+  verdict.repair(copy_architectures, link.command, model);
+  for (const Command* compile : relocatable_compiles(*link.members)) {
+    if (architectures(*compile) != architectures(*model))
+      verdict.repair(copy_architectures, compile, model);
+  }
+}
+
+void explain_skipped_objects(Diagnosis& diagnosis, const FailedLink& link) {
   const Commands compiles = relocatable_compiles(*link.members);
   const std::set<int> linked = link.command ? architectures(*link.command) : std::set<int>();
-  const Command* agreeing = nullptr;  // a compile that has every architecture of the device link
-  for (const Command* compile : compiles) {
-    const std::set<int> compiled = architectures(*compile);
-    if (!any(linked, [&](int number) { return compiled.count(number) == 0; })) agreeing = compile;
-  }
-  const bool differ = any(compiles, [&](const Command* compile) {
+  const auto is_unlike_first = [&](const Command* compile) {
     return architectures(*compile) != architectures(*compiles.front());
-  });
-  const bool named_arch =
-      link.command != nullptr &&
-      link.command->mentions({"-arch", "-gencode", "-generate-code", "--gpu-arch"});
-
-  const auto blame_objects = [&](bool certain) {
-    Verdict& verdict = diagnosis.conclude("object-arch-mismatch", certain).shown_by(skipped);
-    for (const LinkError& error : skipped) {
-      const Member* member = link.members->find(error.place);
-      if (member == nullptr || !member->is_relocatable()) continue;
-      verdict.shown_by(member->maker).repair(copy_architectures, member->maker, link.command);
-    }
-    verdict.shown_by(link.command);
   };
-  const auto blame_link = [&](bool certain) {
-    const Member* member = link.members->find(skipped.front().place);
-    const Command* model = member != nullptr && member->is_relocatable() ? member->maker : nullptr;
-    if (model == nullptr && !link.shows_all_inputs()) {
-      for (const Command* command : diagnosis.build().nvcc_commands()) {
-        if (command->makes_relocatable_code() && command->step() == Step::kCompile) model = command;
-      }
-    }
-    Verdict& verdict = diagnosis.conclude("dlink-arch-mismatch", certain);
-    verdict.shown_by(skipped).shown_by(model).shown_by(link.command);
-    if (model == nullptr) return;
-    verdict.repair(copy_architectures, link.command, model);
-    for (const Command* compile : compiles) {
-      if (architectures(*compile) != architectures(*model)) {
-        verdict.repair(copy_architectures, compile, model);
-      }
-    }
+  const auto is_like_link = [&](const Command* compile) {
+    return architectures(*compile) == linked;
   };
-
-  // An object that nvlink complains of otherwise is one that it accepted.
+  // An object that nvlink has another complaint about is one that it accepted.
   const bool some_accepted = !link.of_kind(Kind::kDeviceUndefined).empty();
-  if (link.command != nullptr && !named_arch) {
-    blame_link(true);
-  } else if (differ || agreeing != nullptr) {
-    blame_objects(true);
-  } else if (!compiles.empty() && !some_accepted) {
-    blame_link(true);
+  const bool link_has_default = link.command != nullptr && linked.empty();
+
+  if (any(compiles, is_unlike_first) || any(compiles, is_like_link)) {
+    if (link_has_default) blame_device_link(diagnosis, link, true);
+    blame_objects(diagnosis, link, !link_has_default);
+  } else if (link_has_default || (!compiles.empty() && !some_accepted)) {
+    blame_device_link(diagnosis, link, true);
   } else if (some_accepted) {
-    blame_objects(false);
-    blame_link(false);
+    blame_objects(diagnosis, link, false);
+    blame_device_link(diagnosis, link, false);
   } else {
-    blame_link(false);
-    blame_objects(false);
+    blame_device_link(diagnosis, link, false);
+    blame_objects(diagnosis, link, false);
   }
 }
 
@@ -226,7 +226,7 @@ void explain_device_link(Diagnosis& diagnosis, const FailedLink& link) {
     return;
   }
   if (!skipped.empty()) {  // whatever else is undefined was in the skipped objects
-    explain_skipped_objects(diagnosis, link, skipped);
+    explain_skipped_objects(diagnosis, link);
     return;
   }
 

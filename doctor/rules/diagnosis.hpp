@@ -12,8 +12,6 @@
 
 namespace doctor {
 
-using LinkErrors = std::vector<LinkError>;
-
 // A finding in the making.
 class Verdict {
  public:

@@ -121,7 +121,9 @@ class LibraryRules {
     } else if (where == Placement::kInPlace) {
       // A name like cudaInitGrid may well be the user's own.
       const auto is_internal = [](const LinkError& error) { return starts_with(error.name, "__"); };
-      if (only_new || any(errors, is_internal)) {
+      // With a version, the name was there when its library was linked, and is only not found now.
+      const bool versioned = contains(errors.front().evidence.text, "@libcudart");
+      if (only_new || (any(errors, is_internal) && !versioned)) {
         confirm("mixed-toolkits", errors).repair(use_toolkit_libraries, command_);
       }
     } else {
@@ -183,8 +185,7 @@ class LibraryRules {
     } else if (!bindings.empty() && by_wrapper && linked_by(Tool::kCxx)) {
       blame_other_mpi(bindings);
     } else if (!bindings.empty()) {
-      confirm("mpi-cxx-bindings", bindings)
-          .repair(skip_mpi_cxx_bindings, command_, places_of(bindings));
+      confirm("mpi-cxx-bindings", bindings).repair(skip_mpi_cxx_bindings, command_, bindings);
     }
   }
 

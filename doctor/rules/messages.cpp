@@ -151,6 +151,14 @@ void host_lto_fatbin_clash(const Case& c) {
   }
 }
 
+void mixed_toolkits(const Case& c) {
+  Verdict& verdict = c.verdict();
+  if (!c.says("Input file")) return;
+  const bool in_library = contains(c.sighting.evidence.text, "libcudadevrt.a");
+  verdict.shown_by(c.device_link())
+      .repair(in_library ? use_toolkit_libraries : use_nvcc_of, c.device_link());
+}
+
 void cublas_device_removed(const Case& c) {
   Verdict& verdict = c.verdict();
   for (const Command* command : c.build().commands()) {
@@ -202,6 +210,7 @@ constexpr std::pair<std::string_view, void (*)(const Case&)> kHandlers[] = {
     {"device-lto-mismatch", device_lto_mismatch},
     {"device-lto-unavailable", device_lto_unavailable},
     {"host-lto-fatbin-clash", host_lto_fatbin_clash},
+    {"mixed-toolkits", mixed_toolkits},
     {"cublas-device-removed", cublas_device_removed},
     {"cuda-lib-dir-missing", cuda_lib_dir_missing},
     {"c-cxx-linkage", c_cxx_linkage},

@@ -36,15 +36,15 @@ class UnregisteredObjects {
     if (device_link != nullptr) return explain_device_linked(*object, *device_link);
 
     const std::vector<Member> others = device_link_objects(link_);
-    if (others.empty()) return explain_no_device_link();
+    if (others.empty()) return explain_no_device_link(*object);
     explain_left_out(*object, others.back().maker);
   }
 
  private:
-  // The loader, and a later link, name only the shared library that the object is in.
+  // The loader names only the shared library that the object is in, and gold may name no file.
   const Member* unregistered_object() const {
     const Place& place = errors_.front().place;
-    if (!is_shared_library(place.file)) return link_.members->find(place);
+    if (is_object(place.file)) return link_.members->find(place);
     const Member* likeliest = nullptr;
     for (const Member& member : link_.members->list) {
       if (!is_object(member.path) || member.is_device_link()) continue;
@@ -65,7 +65,7 @@ class UnregisteredObjects {
     if (diagnosis_.build().nvcc_commands().empty()) {
       verdict.advise("The log does not show the objects' -arch: put that in place of native.");
     }
-    return verdict.repair(redo_device_link, link_.command, places_of(errors_));
+    return verdict.repair(redo_device_link, link_.command, link_.errors);
   }
 
   void explain_device_linked(const Member& object, const Command& device_link) {
@@ -86,21 +86,25 @@ class UnregisteredObjects {
     }
   }
 
-  void explain_no_device_link() {
-    // An input that the log does not explain may be a device-link object under another name.
-    const auto is_unexplained = [&](const Member& member) {
-      return member.maker == nullptr && contains_any(base_name(member.path), {"link", "Link"});
-    };
-    const std::vector<Member> unexplained = filter(link_.members->list, is_unexplained);
-    if (!unexplained.empty() && !library_name(unexplained[0].path).empty()) {
-      conclude("dlink-archive-order", false).repair(group_archives, link_.command);
-    }
-    if (!link_.undefined(Owner::kFatbin).empty()) {
-      conclude("stale-device-link", true);
+  void explain_no_device_link(const Member& object) {
+    if (!link_.undefined(Owner::kFatbin).empty()) {  // only a device-link object asks for those
+      relink("stale-device-link", true);
       return;
     }
-    relink("missing-device-link", unexplained.empty());
-    if (!unexplained.empty()) conclude("stale-device-link", false);
+    // A file that the log does not explain may be a device-link object under any name.
+    const std::vector<Member> unexplained = filter(link_.members->list, [&](const Member& member) {
+      return member.maker == nullptr && member.identity != object.identity;
+    });
+    const bool in_early_archive = any(unexplained, [&](const Member& member) {
+      return contains(library_name(member.path), "link") && member.position < object.position;
+    });
+    const bool in_object =
+        any(unexplained, [](const Member& member) { return is_object(member.path); });
+
+    if (in_early_archive)
+      conclude("dlink-archive-order", false).repair(group_archives, link_.command);
+    relink("missing-device-link", !in_early_archive && !in_object);
+    if (in_object) conclude("stale-device-link", false);
   }
 
   void explain_left_out(const Member& object, const Command* device_link) {
@@ -163,14 +167,14 @@ void explain_missing_fatbins(Diagnosis& diagnosis, const FailedLink& link,
     } else if (after_archive) {
       conclude("dlink-archive-order", true).repair(group_archives, link.command);
     } else {
-      conclude("stale-device-link", true).repair(redo_device_link, link.command, places_of(errors));
+      conclude("stale-device-link", true).repair(redo_device_link, link.command, link.errors);
     }
     return;
   }
 
   if (after_archive) conclude("dlink-archive-order", false).repair(group_archives, link.command);
   conclude("dlink-object-not-in-host-link", false);
-  conclude("stale-device-link", false).repair(redo_device_link, link.command, places_of(errors));
+  conclude("stale-device-link", false).repair(redo_device_link, link.command, link.errors);
   if (link.command == nullptr) conclude("dlink-archive-order", false);
 }
 
@@ -191,11 +195,9 @@ void explain_duplicates(Diagnosis& diagnosis, const FailedLink& link) {
     return verdict;
   };
   if (!runtime.empty()) {
-    relink("multiple-device-links", runtime)
-        .repair(redo_device_link, link.command, places_of(runtime));
+    relink("multiple-device-links", runtime).repair(redo_device_link, link.command, link.errors);
   } else if (!objects.empty()) {
-    relink("rdc-object-linked-twice", objects)
-        .repair(redo_device_link, link.command, places_of(objects));
+    relink("rdc-object-linked-twice", objects).repair(redo_device_link, link.command, link.errors);
   }
   if (!runtime.empty() && !objects.empty()) relink("rdc-object-linked-twice", objects);
   if (!device_code.empty())

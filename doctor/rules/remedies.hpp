@@ -15,6 +15,7 @@ void add_flags_to_objects(Repair& repair, const Command& link, const Words& flag
 void compile_as_cuda(Repair& repair, const Command& compile);
 void compile_relocatable(Repair& repair, const Command& compile);
 void use_host_compiler(Repair& repair, const Command& nvcc, int newest_gcc);
+void use_nvcc_of(Repair& repair, const Command& link);
 void copy_architectures(Repair& repair, const Command& command, const Command* model);
 void drop_architectures(Repair& repair, const Command& nvcc, int lowest, int highest, int fallback);
 void cap_registers(Repair& repair, const Command& link, int registers);
@@ -25,9 +26,9 @@ void remove_dlto(Repair& repair, const Command& nvcc);
 
 // ---- The device link (remedies_device_link.cpp) ----
 
-// One device link for all the link's device code, in place of whatever it had. `places` are those
-// of the errors, which may tell of archives and their members where the commands do not.
-void redo_device_link(Repair& repair, const Command& link, const std::vector<Place>& places);
+// One device link for all the link's device code, in place of whatever it had. The errors may tell
+// of archives and device-link objects where the commands do not.
+void redo_device_link(Repair& repair, const Command& link, const LinkErrors& errors);
 void ensure_device_link(Repair& repair, const Command& compile);
 void leave_to_library(Repair& repair, const Command& program, const Strings& objects,
                       const Command* library);
@@ -52,7 +53,7 @@ void bind_symbolically(Repair& repair, const Command& library);
 void use_mpi_wrapper(Repair& repair, const Command& command);
 void link_as_fortran(Repair& repair, const Command& link);
 void link_with_mpi_of(Repair& repair, const Command& link, const Command* compile);
-void skip_mpi_cxx_bindings(Repair& repair, const Command& link, const std::vector<Place>& users);
+void skip_mpi_cxx_bindings(Repair& repair, const Command& link, const LinkErrors& errors);
 void add_launcher_flag(Repair& repair, const Command& launcher, const std::string& flag);
 
 }  // namespace doctor

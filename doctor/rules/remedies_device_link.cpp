@@ -6,6 +6,8 @@
 namespace doctor {
 namespace {
 
+constexpr std::size_t kMaxDeviceLinks = 256;
+
 bool is_toolkit_library(std::string_view path) {
   return starts_with_any(library_name(path), {"cuda", "culibos", "mpi"});
 }
@@ -47,10 +49,38 @@ const Command* model_for(const Repair& repair, const Members& members) {
   return model == nullptr ? nullptr : &repair.current(*model);
 }
 
+// The link's device-link objects: those that the commands show, and those that the errors do.
+std::vector<Place> old_device_links(const Members& members, const LinkErrors& errors) {
+  std::vector<Place> found;
+  const auto add = [&](const std::string& file, const std::string& archive) {
+    const auto is_same = [&](const Place& place) {
+      return place.file == file && place.archive == archive;
+    };
+    if (!any(found, is_same)) found.push_back({file, archive, ""});
+  };
+  const auto add_named = [&](const Place& place) {
+    const Member* member = members.find(place);
+    if (member == nullptr || member->maker != nullptr) return;
+    is_object(member->path) ? add(member->path, member->archive) : add(place.file, place.archive);
+  };
+  for (const Member& member : members.list) {
+    if (member.is_device_link() && found.size() < kMaxDeviceLinks) add(member.path, member.archive);
+  }
+  for (const LinkError& error : errors) {
+    const bool defines =
+        error.kind == LinkError::Kind::kDuplicate && error.owner == Owner::kRegistration;
+    const bool uses = error.kind == LinkError::Kind::kUndefined && error.owner == Owner::kFatbin;
+    if (defines || uses) add_named(error.place);
+    if (defines) add_named(error.other_place);
+  }
+  return filter(found, [](const Place& place) { return is_object(place.file); });
+}
+
 // Where the log does not show how a file was made, it goes in: nvcc passes over plain host code.
-Strings files_with_device_code(const Members& members, const std::vector<Place>& places) {
+Strings files_with_device_code(const Members& members, const LinkErrors& errors,
+                               const Strings& except) {
   Strings files;
-  std::set<std::string> listed;
+  std::set<std::string> listed(except.begin(), except.end());
   const auto add = [&](const std::string& path) {
     const std::string_view library = library_name(path);
     if (is_toolkit_library(path)) return;
@@ -62,13 +92,35 @@ Strings files_with_device_code(const Members& members, const std::vector<Place>&
       add(member.archive.empty() ? member.path : member.archive);
     }
   }
-  for (const Place& place : places) {
-    const Member* holder = members.find(place);  // the linker says where it found a -l library
-    if (holder != nullptr && starts_with(holder->path, "-l") && !place.archive.empty()) {
-      add(place.archive);
+  for (const LinkError& error : errors) {  // the linker says where it found a -l library
+    for (const Place& place : {error.place, error.other_place}) {
+      if (is_archive(place.archive) && members.has(place)) add(place.archive);
     }
   }
   return files;
+}
+
+// Device libraries from elsewhere, such as -lnvshmem_device, that an old device link named.
+Words device_libraries(const Build& build, const Command& link, const Strings& files) {
+  Words words;
+  for (const Member& member : build.members(link).list) {
+    if (!member.is_device_link() || member.maker == nullptr) continue;
+    const Command& old = *member.maker;
+    const auto is_new = [&](const Word& word) {
+      const auto is_same = [&](const std::string& file) {
+        return library_name(file) == library_name(word.text);
+      };
+      return starts_with(word.text, "-l") &&
+             old.last_library({library_name(word.text)}) != nullptr &&
+             !is_toolkit_library(word.text) && !any(files, is_same);
+    };
+    if (old.directory != link.directory || !any(old.words(), is_new)) continue;
+    words = filter(old.words(), [&](const Word& word) {
+      return is_new(word) || (starts_with(word.text, "-L") && word.text != "-L");
+    });
+    break;
+  }
+  return words;
 }
 
 // nvlink passes over whatever a device-link object in an archive has already claimed.
@@ -115,27 +167,17 @@ void add_device_link_after(Repair& repair, const Command& compile) {
 
 }  // namespace
 
-void redo_device_link(Repair& repair, const Command& link, const std::vector<Place>& places) {
+void redo_device_link(Repair& repair, const Command& link, const LinkErrors& errors) {
   const Members& members = repair.build().members(link);
-  const Strings files = files_with_device_code(members, places);
-  if (!members.complete || files.empty()) return;
-
+  const std::vector<Place> old = old_device_links(members, errors);
   Strings old_objects;
-  for (const Member& member : members.list) {
-    if (!member.is_device_link()) continue;
-    if (member.archive.empty()) {
-      old_objects.push_back(member.path);
-    } else {
-      take_out_of_archive(repair, link, member.archive, member.path);
-    }
+  for (const Place& place : old) {
+    if (place.archive.empty()) old_objects.push_back(place.file);
   }
-  for (const Place& place : places) {
-    const Member* holder = members.find(place);
-    const bool is_device_link = contains(place.source, "link.stub") ||
-                                Member{place.file, "", "", 0, nullptr}.is_device_link();
-    if (is_device_link && holder != nullptr && holder->maker == nullptr && !place.archive.empty()) {
-      take_out_of_archive(repair, link, place.archive, place.file);
-    }
+  const Strings files = files_with_device_code(members, errors, old_objects);
+  if (!members.complete || files.empty()) return;
+  for (const Place& place : old) {
+    if (!place.archive.empty()) take_out_of_archive(repair, link, place.archive, place.file);
   }
 
   const bool keeps_name = old_objects.size() == 1;
@@ -145,6 +187,7 @@ void redo_device_link(Repair& repair, const Command& link, const std::vector<Pla
     device_link.add_options({"-Xcompiler", "-fPIC"});
   }
   device_link.append(Words(files.begin(), files.end()));
+  device_link.append(device_libraries(repair.build(), link, files));
   device_link.append({"-o", output});
   device_link.directory = link.directory;
   repair.add_before(link, device_link);

@@ -85,6 +85,13 @@ void use_host_compiler(Repair& repair, const Command& nvcc, int newest_gcc) {
   }
 }
 
+void use_nvcc_of(Repair& repair, const Command& link) {
+  for (const Command* compile : compiles_of(repair, link)) {
+    if (compile->program() == link.program()) continue;
+    repair.edit(*compile).set_program(Tool::kNvcc, link.words().front());
+  }
+}
+
 void copy_architectures(Repair& repair, const Command& original, const Command* model) {
   if (model == nullptr) return;
   Command source = repair.current(*model);

@@ -62,22 +62,23 @@ void link_with_mpi_of(Repair& repair, const Command& link, const Command* compil
 }
 
 // Every C++ file that includes mpi.h has the references, whichever of them the linker names.
-void skip_mpi_cxx_bindings(Repair& repair, const Command& link, const std::vector<Place>& users) {
+void skip_mpi_cxx_bindings(Repair& repair, const Command& link, const LinkErrors& errors) {
   const Members& members = repair.build().members(link);
-  const bool compiled_elsewhere = any(users, [&](const Place& place) {
-    const Member* object = members.find(place);
+  std::vector<const Member*> named;
+  for (const LinkError& error : errors) named.push_back(members.find(error.place));
+  const auto is_from_elsewhere = [](const Member* object) {
     return object != nullptr && object->maker == nullptr;
-  });
-  if (compiled_elsewhere || !members.complete) return add_library(repair, link, "mpi_cxx");
+  };
+  if (any(named, is_from_elsewhere) || !members.complete)
+    return add_library(repair, link, "mpi_cxx");
 
   for (const Member& member : members.list) {
     const bool is_source = language_of(member.path) != Language::kUnknown;
     const Command* compile = is_source ? &link : member.maker;
     if (compile == nullptr || (!is_source && compile->step() != Step::kCompile)) continue;
-    const bool sees_mpi = compile->mentions({"mpi", "MPI"}) || any(users, [&](const Place& place) {
-                            return base_name(place.file) == base_name(member.path);
-                          });
-    if (sees_mpi) add_flags(repair, *compile, {"-DOMPI_SKIP_MPICXX"});
+    if (compile->mentions({"mpi", "MPI"}) || includes(named, &member)) {
+      add_flags(repair, *compile, {"-DOMPI_SKIP_MPICXX"});
+    }
   }
 }
 

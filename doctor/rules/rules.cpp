@@ -48,12 +48,6 @@ LinkErrors FailedLink::undefined(Owner owner) const {
                 [&](const LinkError& error) { return error.owner == owner; });
 }
 
-std::vector<Place> places_of(const LinkErrors& errors) {
-  std::vector<Place> places;
-  for (const LinkError& error : errors) append(places, {error.place, error.other_place});
-  return places;
-}
-
 Report diagnose_log(const Log& log) {
   const Build build(log);
   Diagnosis diagnosis(build);

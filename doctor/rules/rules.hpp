@@ -18,8 +18,6 @@ struct FailedLink {
   LinkErrors errors;
 };
 
-std::vector<Place> places_of(const LinkErrors& errors);
-
 // One file each.
 void explain_device_link(Diagnosis& diagnosis, const FailedLink& link);
 void explain_registration(Diagnosis& diagnosis, const FailedLink& link);

@@ -21,8 +21,13 @@ bool is_unmangled(const LinkError& error) {
          !any(error.name, [](char c) { return !is_name_character(c); });
 }
 
-bool is_template(const LinkError& error) {
-  return contains(before(error.name, "("), "<");
+bool is_kernel_template(const LinkError& error) {
+  return starts_with(error.name, "void ") && contains(before(error.name, "("), "<");
+}
+
+bool may_be_users_library(const Member& member) {
+  const bool may_be_shared = is_shared_library(member.path) || starts_with(member.path, "-l");
+  return may_be_shared && !starts_with_any(library_name(member.path), {"cuda", "mpi", "stdc++"});
 }
 
 // False where the commands show that the build has no CUDA in it.
@@ -44,48 +49,56 @@ bool has_forgotten_object(const Build& build, const FailedLink& link) {
   });
 }
 
-// True if it has explained the errors.
-bool explain_hidden_kernels(Diagnosis& diagnosis, const FailedLink& link,
-                            const LinkErrors& undefined) {
+void blame_template_stub(Diagnosis& diagnosis, const FailedLink& link, const LinkErrors& errors) {
   const std::vector<Evidence>& warnings =
       diagnosis.build().log().lines_with(Clue::kTemplateStubWarning);
-  const LinkErrors hidden =
-      filter(link.of_kind(LinkError::Kind::kHidden),
-             [](const LinkError& error) { return error.owner == Owner::kUser; });
-  LinkErrors errors = undefined;
-  append(errors, hidden);
-  errors = filter(errors, [&](const LinkError& error) {
-    return caller_language(link, error) == Language::kCuda;
-  });
-  if (errors.empty()) return false;
-  const LinkErrors templates = filter(errors, is_template);
-  const Member* caller = link.members->find(errors.front().place);
-  const bool relocatable = caller != nullptr && caller->is_relocatable();
-  const std::vector<Member> libraries = filter(link.members->list, [](const Member& member) {
-    return member.maker != nullptr && member.maker->makes_shared_library();
-  });
+  Verdict& verdict = diagnosis.conclude("cuda13-template-stub", !warnings.empty()).shown_by(errors);
+  if (!warnings.empty()) verdict.shown_by(warnings.front());
+  verdict.repair(add_flags_to_objects, link.command, Words{"-static-global-template-stub=false"});
+}
 
-  // gold and mold do not say that a symbol is hidden.
-  const bool said_hidden = !hidden.empty();
-  const bool gnu_ld = contains(errors.front().evidence.text, " `");
-  if (!templates.empty() &&
-      (!warnings.empty() || (said_hidden && !(relocatable && !libraries.empty())))) {
-    Verdict& verdict = diagnosis.conclude("cuda13-template-stub", !warnings.empty());
-    verdict.shown_by(templates).shown_by(hidden);
-    if (!warnings.empty()) verdict.shown_by(warnings.front());
-    verdict.repair(add_flags_to_objects, link.command, Words{"-static-global-template-stub=false"});
-    return true;
-  }
-  if (!said_hidden && (gnu_ld || libraries.empty())) return false;
-
+void blame_visibility(Diagnosis& diagnosis, const FailedLink& link, const LinkErrors& errors,
+                      const Commands& libraries, bool said_hidden) {
   const Words visible = {"-device-entity-has-hidden-visibility=false"};
   Verdict& verdict =
       diagnosis.conclude("cuda13-hidden-visibility", said_hidden && !libraries.empty());
-  verdict.shown_by(errors).shown_by(hidden).shown_by(link.command);
-  for (const Member& library : libraries) {
-    verdict.repair(add_flags_to_objects, library.maker, visible);
-  }
+  verdict.shown_by(errors).shown_by(link.of_kind(LinkError::Kind::kHidden)).shown_by(link.command);
+  for (const Command* library : libraries) verdict.repair(add_flags_to_objects, library, visible);
   if (!libraries.empty()) verdict.repair(add_flags_to_objects, link.command, visible);
+}
+
+// True if it has explained the errors.
+bool explain_hidden_kernels(Diagnosis& diagnosis, const FailedLink& link) {
+  const LinkErrors errors = filter(link.errors, [&](const LinkError& error) {
+    const bool undefined =
+        error.kind == LinkError::Kind::kUndefined || error.kind == LinkError::Kind::kHidden;
+    return undefined && error.owner == Owner::kUser &&
+           caller_language(link, error) == Language::kCuda;
+  });
+  if (errors.empty()) return false;
+
+  // GNU ld and lld say so if a symbol is hidden. gold and mold do not.
+  const bool said_hidden = !link.of_kind(LinkError::Kind::kHidden).empty();
+  const bool may_be_hidden = said_hidden || !contains_any(errors[0].evidence.text, {" `", "lld: "});
+  const bool warned = !diagnosis.build().log().lines_with(Clue::kTemplateStubWarning).empty();
+  const Member* caller = link.members->find(errors.front().place);
+  const bool relocatable = caller != nullptr && caller->is_relocatable();
+  Commands libraries;
+  for (const Member& member : link.members->list) {
+    if (member.maker != nullptr && member.maker->makes_shared_library())
+      libraries.push_back(member.maker);
+  }
+
+  const LinkErrors templates = filter(errors, is_kernel_template);
+  if (!templates.empty() && !relocatable && (warned || may_be_hidden)) {
+    blame_template_stub(diagnosis, link, templates);
+    if (!libraries.empty()) blame_visibility(diagnosis, link, templates, libraries, said_hidden);
+    return true;
+  }
+  const bool has_shared_library =
+      !link.shows_all_inputs() || any(link.members->list, may_be_users_library);
+  if (!has_shared_library || !(said_hidden || (may_be_hidden && !libraries.empty()))) return false;
+  blame_visibility(diagnosis, link, errors, libraries, said_hidden);
   return true;
 }
 
@@ -99,7 +112,7 @@ void explain_user_symbols(Diagnosis& diagnosis, const FailedLink& link) {
            error.owner == Owner::kMain;
   });
   if (follows_from_other_errors || diagnosis.has("library-order")) return;
-  if (explain_hidden_kernels(diagnosis, link, errors)) return;
+  if (explain_hidden_kernels(diagnosis, link)) return;
   if (errors.empty() || !may_involve_cuda(build, link) || has_forgotten_object(build, link)) return;
 
   const bool has_c_object = any(link.members->list, [](const Member& member) {

@@ -11,3 +11,7 @@ assert_healthy() { assert_status 0 && assert_says 'No finding.' && refute_says '
 
 # The corrected commands of the first finding in the last report.
 corrected_commands() { sed -n '/^2\. /q; /Your commands, corrected:/,$s/^    //p' <<<"$output"; }
+
+cuda_library_folder() {
+  nvcc -dryrun -c any.cu 2>&1 | sed -n 's/.*LIBRARIES=.*"\?-L\([^" ]*\).*/\1/p'
+}

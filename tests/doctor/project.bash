@@ -61,7 +61,7 @@ steps() {
 }
 
 prepare_project() {
-  CUDA_LIB=$(nvcc -dryrun -c x.cu 2>&1 | sed -n 's/.*LIBRARIES=.*"-L\([^"]*\)".*/\1/p')
+  CUDA_LIB=$(cuda_library_folder)
   export CUDA_LIB CUDA_DIR="-L$CUDA_LIB -Wl,-rpath,$CUDA_LIB"
   export CUDA="$CUDA_DIR -lcudadevrt -lcudart"
   mkdir "$BATS_FILE_TMPDIR/project"

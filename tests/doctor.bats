@@ -1,0 +1,169 @@
+#!/usr/bin/env bats
+# The doctor's launcher and command line, its examination of the machine, and the logs of others.
+# shellcheck disable=SC2016,SC2154  # Some text is quoted for another shell; bats sets stderr.
+
+load helpers
+load doctor/helpers
+
+setup() { cd "$BATS_TEST_TMPDIR" || return; }
+
+BROKEN_LOG='mpicxx main.o k.o dlink.o -lcudart -o app
+link.stub:(.text+0xb2): undefined reference to `__fatbinwrap_f4510a67_22_cuda_device_runtime_cu_3ecce0c0'\'
+
+# fake_tool NAME SCRIPT: a program in the test's folder.
+fake_tool() {
+  printf '#!/bin/sh\n%s\n' "$2" >"$1"
+  chmod +x "$1"
+}
+
+@test "two launchers start at once, through a link, from a checkout that they cannot write to" {
+  # Empty stand-ins for the sources keep these builds short.
+  mkdir -p 'the checkout'/{scripts,doctor/{log,rules,inspect,machine}}
+  cp "$ROOT/scripts/doctor" 'the checkout/scripts'
+  touch 'the checkout'/doctor/{causes,report,system,text,{log,rules,inspect,machine}/any}.cpp
+  touch 'the checkout/doctor/build' # a file in the way stops root too
+  echo 'int main(int count, char**) { return 10 + count; }' >'the checkout/doctor/main.cpp'
+  ln -s 'the checkout/scripts/doctor' linked
+  export XDG_CACHE_HOME=$PWD/cache CXX=/broken/mpicxx
+
+  ./linked || echo $? >first_status &
+  run ./linked 'one argument'
+  wait $!
+  assert_status 12
+  assert_equal "$(<first_status)" 11
+  assert_equal "$(find cache -mindepth 2 | wc -l)" 1
+
+  mutate 'the checkout/doctor/main.cpp' s/10/20/
+  XDG_CACHE_HOME=$PWD/linked run ./linked # no cache either
+  assert_status 21
+  mutate 'the checkout/doctor/main.cpp' s/return/broken/
+  run ./linked
+  assert_status 2
+  assert_says 'could not be built'
+}
+
+@test "--json prints the cause, the evidence, the fix with its commands, and the sample" {
+  doctor --json log - <<<"$BROKEN_LOG"
+  assert_status 1
+  assert_says '{"findings": [{"cause": "missing-cudadevrt", "evidence": ["mpicxx main.o'
+  assert_says '\nmpicxx main.o k.o dlink.o -lcudadevrt -lcudart -o app", "sample": "samples/01_three_step"}]}'
+}
+
+@test "bad usage and unreadable input end with status 2 and the reason" {
+  echo text >notes.txt
+  head -c 200 /bin/sh >cut.so
+  while IFS='|' read -r reason arguments; do
+    # shellcheck disable=SC2086
+    doctor $arguments </dev/null
+    assert_refused "$reason"
+  done <<'END'
+unknown command lgo|lgo x
+unknown option --jsno|--jsno
+log takes one file|log
+log takes one file|log a b
+cannot read absent.log: No such file|log absent.log
+Is a directory|log .
+use doctor inspect|log /bin/sh
+inspect takes one file or more|inspect
+cannot read absent.o: No such file|inspect absent.o
+notes.txt is not an object|inspect notes.txt
+is not a file|inspect .
+cannot read cut.so|inspect cut.so
+END
+}
+
+@test "an empty log and a program without CUDA give no finding" {
+  doctor log --json /dev/null
+  assert_status 0
+  assert_equal "$output" '{"findings": []}'
+  doctor inspect /bin/sh
+  assert_healthy
+}
+
+@test "100 MB of commands, or of one line, fit in 200 MB of address space" {
+  doctor --help
+  ulimit -v 200000
+  for filler in $'g++ -O2 -c some/long/path/to/a/source.cpp -o some/long/path/to/an/object.o\n' 'no end '; do
+    doctor log <(
+      awk -v text="$filler" 'BEGIN { for (n = 0; n < 1e8; n += length(text)) printf "%s", text }'
+      printf '\n%s\n' "$BROKEN_LOG"
+    )
+    assert_cause missing-cudadevrt
+  done
+}
+
+@test "docs/errors.md is current, and every recipe in it exists" {
+  doctor index
+  diff "$ROOT/docs/errors.md" - <<<"$output" || flunk 'run: scripts/doctor index > docs/errors.md'
+  grep -o 'samples/[0-9a-z_]*' <<<"$output" | sort -u | while read -r sample; do
+    [[ -f $ROOT/$sample/Makefile ]]
+  done
+}
+
+@test "every cause that the code names is in the table" {
+  ids=$(grep -rhoE '(confirm|suspect|conclude|relink|cause_named|has|add_finding)\((report, )?"[a-z0-9-]+"' \
+    --include='*.cpp' "$ROOT/doctor" | cut -d'"' -f2 | sort -u)
+  (($(wc -l <<<"$ids") > 30))
+  for id in $ids; do grep -qx "### $id" "$ROOT/docs/errors.md" || flunk "no cause $id"; done
+}
+
+@test "the shared failures: every cause is known, and the right one comes first" {
+  [[ -d $SHARED/build-failures ]] || skip 'needs ../shared/build-failures'
+  grep -E '^(\| `[a-z0-9-]+` \||Run-time)' "$SHARED/build-failures/README.md" | cut -d'|' -f1,2 |
+    grep -oE '`[a-z0-9-]+`' | tr -d '`' | while read -r id; do
+    grep -qx "### $id" "$ROOT/docs/errors.md" || flunk "no cause $id"
+  done
+
+  for folder in "$SHARED"/build-failures/*/; do
+    if [[ $folder == */two-cdp-shared-libs/ ]]; then # only its files show the fault
+      cp "$folder"/* .
+      CUDA_LIB=$(cuda_library_folder) run sh broken.sh
+      doctor inspect app
+    else
+      doctor log "$folder/broken.log"
+    fi
+    assert_cause "$(head -n 1 "$folder/cause.txt")"
+  done
+}
+
+@test "the samples' commands, runs and files give no finding" {
+  for sample in "$ROOT"/samples/*/; do
+    program=$(find "$sample/build" -maxdepth 1 -type f -perm -u+x ! -name '*.so*' | sort | head -n 1)
+    make -Bn -C "$sample" BUILD="$PWD/build" all run >build.log
+    grep -q nvcc build.log
+    on_ranks 2 "$program"
+    assert_good
+    printf '%s\n' "$output" "$stderr" >>build.log
+    doctor log build.log
+    assert_healthy
+
+    doctor inspect "$program"
+    assert_healthy
+  done
+}
+
+@test "this machine passes each step" {
+  doctor
+  assert_healthy
+  for step in compile 'device link' 'host link' 'two ranks'; do assert_says "ok    $step"; done
+  if has_gpu; then assert_says 'the child kernel ran'; else assert_says 'note  child launch     not tried'; fi
+}
+
+@test "a machine without nvcc still has its MPI examined, and a foreign launcher is named" {
+  fake_tool mpirun '[ "$1" = -n ] || exit; "$3"; "$3"'
+  NVCC=/absent/nvcc MPIRUN=./mpirun doctor
+  assert_status 1
+  assert_equal "$(causes | xargs)" 'nvcc-not-found mpirun-mismatch'
+  assert_says 'skip  compile'
+}
+
+@test "a step that fails is named, with its cause or else its output" {
+  ARCH=30 MPICXX=/absent/mpicxx doctor --json
+  assert_status 1
+  assert_equal "$(grep -o '"cause": "[^"]*' <<<"$output" | cut -d'"' -f4 | xargs)" 'mpi-not-found unsupported-arch'
+
+  fake_tool nvcc '[ "$1" = --version ] || { echo "out of cheese"; exit 3; }'
+  NVCC=./nvcc MPICXX=/absent/mpicxx doctor
+  assert_says 'FAIL  compile          probe-failed'
+  assert_says '(exit status 3)'
+}
