@@ -111,8 +111,9 @@ int run(const Options& options) {
   const Report report = examine(options);
   std::fputs((options.json ? to_json(report) : to_text(report)).c_str(), stdout);
   if (options.json) {
-    for (const std::string& note : report.notes)
+    for (const std::string& note : report.notes) {
       std::fprintf(stderr, "Note: %s\n", printable(note).c_str());
+    }
   }
   return report.findings.empty() ? kNoFinding : kFindings;
 }
@@ -123,8 +124,9 @@ int run(const Options& options) {
 int main(int argc, char** argv) {
   try {
     const int status = doctor::run(doctor::parse_options(argc, argv));
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
       throw std::runtime_error("cannot write the report");
+    }
     return status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "doctor: %s\n", doctor::printable(error.what()).c_str());

@@ -165,8 +165,9 @@ class DeviceCodeReader {
       binary_.toolkits.insert(fatbin.toolkit);
       const bool is_dlink_object =
           binary_.kind == Binary::Kind::kObject && !binary_.registered.empty();
-      if (is_dlink_object || linked.count(fatbin.offset) > 0)
+      if (is_dlink_object || linked.count(fatbin.offset) > 0) {
         binary_.device_links.push_back(fatbin);
+      }
     }
     binary_.toolkits.erase(0);
   }
@@ -179,8 +180,9 @@ class DeviceCodeReader {
     }
     std::string bytes(section.size, '\0');
     file_.seekg(start_ + section.offset);
-    if (!file_.read(bytes.data(), bytes.size()))
+    if (!file_.read(bytes.data(), bytes.size())) {
       throw std::runtime_error(binary_.name + " is cut short");
+    }
     return bytes;
   }
 

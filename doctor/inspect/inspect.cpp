@@ -10,8 +10,9 @@ namespace {
 std::string architecture_names(const Fatbin& fatbin) {
   Strings names;
   for (const int number : fatbin.machine_code) names.push_back("sm_" + std::to_string(number));
-  for (const int number : fatbin.portable_code)
+  for (const int number : fatbin.portable_code) {
     add_once(names, "compute_" + std::to_string(number));
+  }
   return join(names, ", ");
 }
 
@@ -106,8 +107,9 @@ Report inspect(const Strings& paths) {
   }
   Binaries objects;
   Binaries linked;
-  for (const Binary& file : files)
+  for (const Binary& file : files) {
     (file.kind == Binary::Kind::kObject ? objects : linked).push_back(&file);
+  }
 
   Report report;
   for (const Binary& file : files) check_device_link(report, file, objects);

@@ -52,8 +52,9 @@ std::string Loader::search(const std::string& library, const Binary& user,
   // A relative rpath depends on where the program is started; its own folder is a fair guess.
   if (any(user.runpath,
           [](const std::string& folder) { return !starts_with_any(folder, {"/", "$"}); })) {
-    for (const std::string& folder : user.runpath)
+    for (const std::string& folder : user.runpath) {
       folders.push_back(resolve(folder_of(user.path), folder));
+    }
   }
   for (const std::string& folder : folders) {
     if (std::string path = folder + "/" + library; file_exists(path)) return path;
@@ -77,8 +78,9 @@ void Loader::load(Process& process, const Binary& file) {
   for (; next < process.files.size(); ++next) {
     const Binary& user = *process.files[next];
     for (const std::string& library : user.needed) {
-      if (any(process.files, [&](const Binary* loaded) { return answers_to(*loaded, library); }))
+      if (any(process.files, [&](const Binary* loaded) { return answers_to(*loaded, library); })) {
         continue;
+      }
       const Binary* found = nullptr;
       for (const Binary& given : given_) {
         if (answers_to(given, library)) found = &given;

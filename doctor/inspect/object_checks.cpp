@@ -61,8 +61,9 @@ void check_unregistered(Report& report, const Binaries& objects, const Binaries&
   for (const Binary* object : objects) {
     for (const std::string& id : suffixes(object->undefined, kRegistrationPrefix)) {
       const std::string symbol = std::string(kRegistrationPrefix) + id;
-      if (is_device_runtime(id) || definer(objects, symbol) || is_registered_in(linked, id))
+      if (is_device_runtime(id) || definer(objects, symbol) || is_registered_in(linked, id)) {
         continue;
+      }
       const std::string line = object->name + " needs " + symbol + ", which none of these defines";
       if (!device_links.empty()) {
         add_finding(report, "stale-device-link", line, false);
@@ -101,13 +102,15 @@ void check_toolkits(Report& report, const Binaries& objects) {
     for (const int toolkit : object->toolkits) toolkits.emplace(toolkit, object);
   }
   for (const auto& [id, object] : runtimes) {
-    if (runtimes.size() > 1)
+    if (runtimes.size() > 1) {
       add_finding(report, "mixed-toolkits", object->name + " goes with the device runtime " + id);
+    }
   }
   for (const auto& [toolkit, object] : toolkits) {
-    if (toolkits.size() > 1)
+    if (toolkits.size() > 1) {
       add_finding(report, "mixed-toolkits",
                   object->name + " is from CUDA " + std::to_string(toolkit));
+    }
   }
 }
 

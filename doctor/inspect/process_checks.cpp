@@ -74,8 +74,9 @@ void check_one_version(Report& report, const Process& process, Choices prefixes,
     }
   }
   if (users.size() < 2) return;
-  for (const auto& [library, user] : users)
+  for (const auto& [library, user] : users) {
     add_finding(report, id, user->name + " needs " + library);
+  }
 }
 
 void check_toolkit(Report& report, const Binary& file) {

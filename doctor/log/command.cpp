@@ -144,6 +144,13 @@ bool Command::is_mpi_wrapper() const {
              [](const std::string& compiler) { return starts_with(base_name(compiler), "mpi"); });
 }
 
+bool Command::compiles_cuda() const {
+  const auto is_cuda = [](const Input& input) {
+    return language_of(input.name) == Language::kCuda;
+  };
+  return tool_ == Tool::kNvcc && (any(inputs_, is_cuda) || values({"-x"}) == Strings{"cu"});
+}
+
 bool Command::makes_relocatable_code() const {
   const Strings settings = values({"-rdc", "--relocatable-device-code"});
   return has({"-dc", "--device-c"}) || (!settings.empty() && settings.back() == "true");
@@ -285,6 +292,7 @@ bool may_hold_command(std::string_view line) {
 
 std::vector<Command> commands_in(std::string_view line, std::string directory) {
   constexpr std::size_t kMaxDirectoryBytes = 4096;
+  constexpr std::size_t kMaxCommands = 32;
   std::vector<Command> commands;
   for (Words& words : split_shell_line(line)) {
     if (words.size() >= 2 && words[words.size() - 2].text == "cd") {
@@ -294,6 +302,7 @@ std::vector<Command> commands_in(std::string_view line, std::string directory) {
     } else if (std::optional<Command> command = command_from(std::move(words))) {
       command->directory = directory;
       commands.push_back(std::move(*command));
+      if (commands.size() == kMaxCommands) break;
     }
   }
   return commands;

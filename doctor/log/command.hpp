@@ -45,6 +45,7 @@ class Command {
   const Input* last_library(Choices names) const;
 
   bool is_mpi_wrapper() const;
+  bool compiles_cuda() const;
   bool makes_relocatable_code() const;
   bool makes_shared_library() const;
 
@@ -58,6 +59,7 @@ class Command {
   Words take_inputs(const std::function<bool(const Input&)>& is_taken);  // likewise
 
   std::size_t line = 0;
+  std::string echo;       // that line, shortened if need be
   std::string directory;  // where it ran, as far as the log says
   Words environment;      // assignments in front of it
 

@@ -39,7 +39,7 @@ std::size_t LineReader::take_plain_text(std::string_view bytes) {
   const std::size_t room = std::min(bytes.size(), kMaxLineBytes - text_.size());
   std::size_t length = 0;
   while (length < room && bytes[length] >= ' ' && bytes[length] <= '~') ++length;
-  text_.append(bytes.data(), length);
+  text_ += bytes.substr(0, length);
   return length;
 }
 

@@ -10,7 +10,7 @@ using Kind = LinkError::Kind;
 
 constexpr std::size_t kMaxErrorsOfAKind = 16;
 constexpr std::size_t kMaxNameBytes = 1024;
-constexpr std::size_t kMaxExcerptBytes = 400;
+constexpr std::size_t kMaxExcerptBytes = 600;
 
 // Each pattern captures the text before the name, the name, and the text after it.
 struct Format {

@@ -6,7 +6,6 @@
 namespace doctor {
 namespace {
 
-constexpr std::size_t kShelfBytes = std::size_t{8} << 20;
 constexpr std::size_t kMaxSightingsOfACause = 8;
 constexpr std::size_t kMaxLinesOfAClue = 256;
 constexpr std::size_t kMaxDirectoryDepth = 64;
@@ -74,14 +73,6 @@ bool is_quoted_source(std::string_view line, bool after_remark) {
   return has_gutter || (after_remark && (indented || ends_with_any(line, {";", "{"})));
 }
 
-std::size_t footprint(const Command& command) {
-  std::size_t bytes = sizeof command + command.directory.size();
-  for (const Words* words : {&command.words(), &command.environment}) {
-    for (const Word& word : *words) bytes += sizeof word + sizeof(Input) + 2 * word.text.size();
-  }
-  return bytes;
-}
-
 }  // namespace
 
 const std::vector<Evidence>& Log::lines_with(Clue clue) const {
@@ -102,7 +93,8 @@ LogScanner::LogScanner() : lines_([this](const Line& line) { read(line); }) {
 }
 
 void LogScanner::read(const Line& line) {
-  if (!continued_.empty() && read_commands(line)) return;
+  const bool continues_command = !continued_.empty();
+  if (continues_command) read_command(line);
   if (line.text.size() < kShortestUsefulLine) return;
 
   if (std::exchange(after_syntax_error_, false) && contains(after(line.text, "<<<"), ">>>")) {
@@ -113,8 +105,8 @@ void LogScanner::read(const Line& line) {
   const bool has_sign = read_signs(line);
   if (link_errors_.read(line.number, line.text) || has_sign) {
     seen_symptom_ = true;
-  } else if (!read_directory(line.text)) {
-    read_commands(line);
+  } else if (!continues_command && !read_directory(line.text)) {
+    read_command(line);
   }
 }
 
@@ -134,27 +126,18 @@ bool LogScanner::read_directory(std::string_view text) {
   return true;
 }
 
-bool LogScanner::read_commands(const Line& line) {
-  if (!line.whole || continued_.size() > kMaxLineBytes) {
-    continued_.clear();
-    return false;
-  }
+void LogScanner::read_command(const Line& line) {
+  if (!line.whole || continued_.size() > kMaxLineBytes) return continued_.clear();
   if (continued_.empty()) {
-    if (!may_hold_command(line.text)) return false;
+    if (!may_hold_command(line.text)) return;
     continued_from_ = line.number;
   }
   continued_ += line.text;
-  if (continued_.back() == '\\') {
-    continued_.pop_back();
-    return true;
-  }
-  const std::string directory = directories_.empty() ? "" : directories_.back();
-  std::vector<Command> commands = commands_in(std::exchange(continued_, ""), directory);
-  for (Command& command : commands) {
-    command.line = continued_from_;
-    keep(std::move(command));
-  }
-  return !commands.empty();
+  if (continued_.back() == '\\') return continued_.pop_back();
+
+  const bool after_error = seen_symptom_ && !log_.lines_with(Clue::kFailure).empty();
+  commands_.add(continued_from_, std::exchange(continued_, ""),
+                directories_.empty() ? "" : directories_.back(), after_error);
 }
 
 bool LogScanner::read_signs(const Line& line) {
@@ -169,8 +152,9 @@ bool LogScanner::read_signs(const Line& line) {
                                            [&](const Sighting& s) { return s.cause == cause; });
     if (seen >= kMaxSightingsOfACause) continue;
     Strings captures;
-    for (const auto capture : match.captures)
+    for (const auto capture : match.captures) {
       captures.emplace_back(capture.substr(0, kMaxPathBytes));
+    }
     log_.sightings.push_back(
         {cause, sign, captures, excerpt(line.number, line.text, match.column)});
   }
@@ -196,28 +180,10 @@ void LogScanner::note(Clue clue, const Line& line, std::size_t column) {
   lines.push_back(excerpt(line.number, line.text, column));
 }
 
-// A full shelf keeps the commands that came last before the first error.
-void LogScanner::keep(Command command) {
-  Shelf& shelf = shelves_[{command.step(), command.tool() == Tool::kNvcc}];
-  if (shelf.bytes > kShelfBytes) {
-    log_.commands_left_out = true;
-    if (seen_symptom_ && !log_.lines_with(Clue::kFailure).empty()) return;
-  }
-  while (shelf.bytes > kShelfBytes) {
-    shelf.bytes -= footprint(shelf.commands.front());
-    shelf.commands.pop_front();
-  }
-  shelf.bytes += footprint(command);
-  shelf.commands.push_back(std::move(command));
-}
-
 Log LogScanner::finish() {
   lines_.finish();
-  std::multimap<std::size_t, Command*> by_line;
-  for (auto& [kind, shelf] : shelves_) {
-    for (Command& command : shelf.commands) by_line.emplace(command.line, &command);
-  }
-  for (const auto& [line, command] : by_line) log_.commands.push_back(std::move(*command));
+  log_.commands = commands_.commands();
+  log_.commands_left_out = commands_.overflowed();
   log_.link_errors = link_errors_.finish();
   return std::move(log_);
 }

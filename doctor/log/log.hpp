@@ -2,14 +2,13 @@
 #pragma once
 
 #include <cstddef>
-#include <deque>
 #include <map>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "../report.hpp"
-#include "command.hpp"
+#include "command_store.hpp"
 #include "line_reader.hpp"
 #include "link_error.hpp"
 #include "pattern.hpp"
@@ -59,18 +58,11 @@ class LogScanner {
   Log finish();
 
  private:
-  // Each step has its own room, so that a flood of compiles cannot push out the links.
-  struct Shelf {
-    std::deque<Command> commands;
-    std::size_t bytes = 0;
-  };
-
   void read(const Line& line);
   bool read_directory(std::string_view text);
-  bool read_commands(const Line& line);
+  void read_command(const Line& line);
   bool read_signs(const Line& line);
   void read_clues(const Line& line);
-  void keep(Command command);
   void note(Clue clue, const Line& line, std::size_t column = 0);
 
   LineReader lines_;
@@ -80,7 +72,7 @@ class LogScanner {
   PatternSet clue_patterns_;
 
   Log log_;
-  std::map<std::pair<Step, bool>, Shelf> shelves_;
+  CommandStore commands_;
   Strings directories_;
   std::string continued_;  // a command whose last line so far ended in a backslash
   std::size_t continued_from_ = 0;

@@ -53,7 +53,7 @@ std::string_view Pattern::longest_literal() const {
                            [](auto a, auto b) { return a.size() < b.size(); });
 }
 
-PatternSet::PatternSet() : buckets_(std::size_t{1} << kBucketBits), is_used_(buckets_.size()) {}
+PatternSet::PatternSet() : is_used_(std::size_t{1} << kBucketBits) {}
 
 void PatternSet::add(std::string_view pattern) {
   const std::string_view literal = patterns_.emplace_back(pattern).longest_literal();
@@ -76,7 +76,7 @@ std::vector<Match> PatternSet::matches(std::string_view line) const {
   for (const char byte : line) {
     window.push(byte);
     if (is_used_[window.bucket()] == 0) continue;
-    for (const std::size_t index : buckets_[window.bucket()]) {
+    for (const std::size_t index : buckets_.at(window.bucket())) {
       if (std::find(tried.begin(), tried.end(), index) != tried.end()) continue;
       tried.push_back(index);
       if (auto captures = patterns_[index].match(line)) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <vector>
@@ -44,7 +45,7 @@ class PatternSet {
 
  private:
   std::vector<Pattern> patterns_;
-  std::vector<std::vector<std::size_t>> buckets_;
+  std::map<std::size_t, std::vector<std::size_t>> buckets_;
   std::vector<char> is_used_;  // for each bucket; small enough to stay in the cache
 };
 

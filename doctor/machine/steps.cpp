@@ -105,8 +105,9 @@ class Trial {
   }
 
   void try_child_launch() {
-    if (!passes({"./probe"}, kSecondsToRun))
+    if (!passes({"./probe"}, kSecondsToRun)) {
       return checklist_.fail("child launch", explain_last_command());
+    }
     const std::string said = first_line_with(last_.output, {"not tried", "child kernel"});
     if (!contains(said, "child kernel ran")) return checklist_.note("child launch", said);
     checklist_.ok("child launch", said);

@@ -9,7 +9,7 @@ namespace {
 
 // Bounds that keep the work small whatever the log holds.
 constexpr std::size_t kMaxCandidates = 64;
-constexpr std::size_t kMaxMembers = 20000;
+constexpr std::size_t kMaxArchiveMembers = 200000;  // of all links together
 
 // One name for libk.a, libk.so.1 and -lk, and the bare file name for anything else.
 std::string lookup_name(std::string_view path) {
@@ -77,6 +77,14 @@ bool Member::is_device_link() const {
 
 bool Member::is_relocatable() const {
   return is_from_nvcc() && maker->step() == Step::kCompile && maker->makes_relocatable_code();
+}
+
+bool may_be_users_shared_library(const Member& member) {
+  const std::string_view name = library_name(member.path);
+  if (name.empty() || is_archive(member.path)) return false;
+  return member.maker != nullptr ||
+         !(starts_with_any(name, {"cuda", "cublas", "cufft", "curand", "mpi", "open-"}) ||
+           is_one_of(name, {"m", "rt", "dl", "pthread", "stdc++", "gomp", "gfortran"}));
 }
 
 const Member* Members::find(const Place& place) const {
@@ -156,7 +164,7 @@ const Members& Build::members(const Command& link) const {
     if (repeated || direct.maker == nullptr || direct.maker->step() != Step::kArchive) continue;
 
     for (const Input& object : direct.maker->inputs()) {
-      if (members.list.size() > kMaxMembers) {
+      if (++archive_members_ > kMaxArchiveMembers) {
         members.complete = false;
         break;
       }
@@ -183,8 +191,9 @@ Commands Build::recent(std::size_t line, bool (*wanted)(const Command&)) const {
 const Command* Build::likeliest(const Commands& recent_first, std::size_t line) const {
   const std::string target = failed_target_after(line);
   for (const Command* command : recent_first) {
-    if (!command->outputs().empty() && same_file_name(command->outputs()[0], target))
+    if (!command->outputs().empty() && same_file_name(command->outputs()[0], target)) {
       return command;
+    }
   }
   return recent_first.empty() ? nullptr : recent_first.front();
 }

@@ -27,6 +27,8 @@ struct Member {
   const Command* maker;  // null if the log does not show it
 };
 
+bool may_be_users_shared_library(const Member& member);
+
 struct Members {
   const Member* find(const Place& place) const;
   bool has(const Member& member) const { return identities.count(member.identity) > 0; }
@@ -64,8 +66,9 @@ class Build {
 
   const Log& log_;
   Commands commands_;
-  std::map<std::string, Commands> makers_;  // by the name of what they make
-  mutable std::map<const Command*, Members> members_;
+  std::map<std::string, Commands> makers_;             // by the name of what they make
+  mutable std::map<const Command*, Members> members_;  // worked out when first asked for
+  mutable std::size_t archive_members_ = 0;
 };
 
 // The Member::identity of a command's output.

@@ -49,8 +49,9 @@ void blame_device_link(Diagnosis& diagnosis, const FailedLink& link, bool certai
 
   verdict.repair(copy_architectures, link.command, model);
   for (const Command* compile : relocatable_compiles(*link.members)) {
-    if (architectures(*compile) != architectures(*model))
+    if (architectures(*compile) != architectures(*model)) {
       verdict.repair(copy_architectures, compile, model);
+    }
   }
 }
 
@@ -87,8 +88,9 @@ void explain_device_runtime(Diagnosis& diagnosis, const FailedLink& link,
     return diagnosis.conclude(id, certain).shown_by(errors).shown_by(link.command);
   };
   std::set<int> targets;  // nvlink names the target when the link has several
-  for (const LinkError& error : errors)
+  for (const LinkError& error : errors) {
     targets.merge(architectures(after(error.evidence.text, "(target:")));
+  }
   if (targets.empty() && link.command != nullptr) targets = architectures(*link.command);
 
   if (link.command != nullptr &&
@@ -110,7 +112,7 @@ void explain_device_runtime(Diagnosis& diagnosis, const FailedLink& link,
     return;
   }
 
-  // nvcc has added the device runtime by itself since CUDA 9; CUDA 12 renamed its functions.
+  // Only an old nvcc does not add the device runtime by itself. CUDA 12 renamed the functions.
   const bool old_names = !starts_with(errors.front().name, "__cudaCDP");
   const bool may_lack_it = link.command == nullptr || !link.command->last_library({"cudadevrt"});
   const bool names_folders =
@@ -142,7 +144,7 @@ Absentees absent_objects(const Build& build, const FailedLink& link) {
 
   Absentees absent;
   for (const Command* compile : build.nvcc_commands()) {
-    if (compile->step() != Step::kCompile) continue;
+    if (compile->step() != Step::kCompile || !compile->compiles_cuda()) continue;
     const std::string identity = identity_of(*compile);
     if (link.members->identities.count(identity) > 0) continue;
     if (shared.count(identity) > 0) {
@@ -167,6 +169,20 @@ void add_absentees(Verdict& verdict, const FailedLink& link, const Commands& com
   }
 }
 
+void rank_without_suspect(Diagnosis& diagnosis, const FailedLink& link, const LinkErrors& errors,
+                          const Absentees& absent) {
+  const auto suspect = [&](std::string_view id) -> Verdict& {
+    return diagnosis.suspect(id).shown_by(errors).shown_by(link.command);
+  };
+  const Commands& others = absent.unused.empty() ? absent.in_other_link : absent.unused;
+  if (others.empty() && any(link.members->list, may_be_users_shared_library)) {
+    suspect("device-code-in-shared-lib");
+  }
+  add_absentees(suspect("device-link-missing-input"), link, others);
+  suspect("device-code-in-shared-lib");
+  suspect("missing-rdc");
+}
+
 void explain_device_symbols(Diagnosis& diagnosis, const FailedLink& link,
                             const LinkErrors& errors) {
   const auto conclude = [&](std::string_view id, bool certain) -> Verdict& {
@@ -175,12 +191,11 @@ void explain_device_symbols(Diagnosis& diagnosis, const FailedLink& link,
   const Absentees absent =
       link.shows_all_inputs() ? absent_objects(diagnosis.build(), link) : Absentees();
   const std::vector<Member> whole_programs = filter(link.members->list, [](const Member& member) {
-    return member.is_from_nvcc() && member.maker->step() == Step::kCompile &&
-           !member.is_relocatable();
+    return is_object(member.path) && member.is_from_nvcc() && member.maker->compiles_cuda() &&
+           !member.maker->makes_relocatable_code();
   });
   const std::vector<Member> shared = filter(link.members->list, [](const Member& member) {
-    return is_shared_library(member.path) &&
-           !starts_with_any(library_name(member.path), {"cu", "mpi"});
+    return is_shared_library(member.path) && may_be_users_shared_library(member);
   });
   const auto is_relocatable = [](const Command* compile) {
     return compile->makes_relocatable_code();
@@ -206,12 +221,7 @@ void explain_device_symbols(Diagnosis& diagnosis, const FailedLink& link,
         .shown_by(member.maker)
         .repair(compile_relocatable, member.maker);
   }
-  if (suspects > 0) return;
-
-  const Commands& others = absent.unused.empty() ? absent.in_other_link : absent.unused;
-  add_absentees(conclude("device-link-missing-input", false), link, others);
-  conclude("device-code-in-shared-lib", false);
-  conclude("missing-rdc", false);
+  if (suspects == 0) rank_without_suspect(diagnosis, link, errors, absent);
 }
 
 }  // namespace

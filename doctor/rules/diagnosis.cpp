@@ -31,7 +31,7 @@ Verdict& Verdict::shown_by(const LinkErrors& errors) {
 }
 
 Verdict& Verdict::shown_by(const Command* command) {
-  return command == nullptr ? *this : shown_by(excerpt(command->line, command->text()));
+  return command == nullptr ? *this : shown_by(Evidence{command->line, command->echo});
 }
 
 Verdict& Verdict::advise(const std::string& advice) {

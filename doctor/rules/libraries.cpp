@@ -17,8 +17,9 @@ Placement placement(const FailedLink& link, Choices libraries, const LinkErrors&
 
   const auto is_too_early = [&](const LinkError& error) {
     if (!error.order_matters) return false;
-    if (const Member* user = link.members->find(error.place))
+    if (const Member* user = link.members->find(error.place)) {
       return user->position > library->position;
+    }
     return any(link.command->inputs(), [&](const Input& input) {
       return input.position > library->position && library_name(input.name).empty();
     });

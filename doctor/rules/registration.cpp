@@ -48,8 +48,9 @@ class UnregisteredObjects {
     const Member* likeliest = nullptr;
     for (const Member& member : link_.members->list) {
       if (!is_object(member.path) || member.is_device_link()) continue;
-      if (member.is_relocatable() && !device_link_of(diagnosis_.build(), link_, member))
+      if (member.is_relocatable() && !device_link_of(diagnosis_.build(), link_, member)) {
         return &member;
+      }
       if (likeliest == nullptr || member.is_relocatable()) likeliest = &member;
     }
     return likeliest;
@@ -101,9 +102,10 @@ class UnregisteredObjects {
     const bool in_object =
         any(unexplained, [](const Member& member) { return is_object(member.path); });
 
-    if (in_early_archive)
+    if (in_early_archive) {
       conclude("dlink-archive-order", false).repair(group_archives, link_.command);
-    relink("missing-device-link", !in_early_archive && !in_object);
+    }
+    relink("missing-device-link", !in_early_archive && (!in_object || object.maker != nullptr));
     if (in_object) conclude("stale-device-link", false);
   }
 
@@ -200,15 +202,17 @@ void explain_duplicates(Diagnosis& diagnosis, const FailedLink& link) {
     relink("rdc-object-linked-twice", objects).repair(redo_device_link, link.command, link.errors);
   }
   if (!runtime.empty() && !objects.empty()) relink("rdc-object-linked-twice", objects);
-  if (!device_code.empty())
+  if (!device_code.empty()) {
     diagnosis.confirm("device-symbol-multiply-defined").shown_by(device_code);
+  }
 }
 
 void explain_missing_main(Diagnosis& diagnosis, const FailedLink& link, const LinkErrors& errors) {
   if (link.command == nullptr) {
     const std::string target = diagnosis.build().failed_target_after(errors[0].evidence.line);
-    if (target.empty() || is_object(target))
+    if (target.empty() || is_object(target)) {
       diagnosis.suspect("dlink-flag-omitted").shown_by(errors);
+    }
     return;
   }
   if (link.command->tool() != Tool::kNvcc) return;

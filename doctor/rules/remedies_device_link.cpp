@@ -208,8 +208,9 @@ void ensure_device_link(Repair& repair, const Command& compile) {
   const Build& build = repair.build();
   for (const Command* link : build.commands()) {
     if (link->line <= compile.line ||
-        (link->step() != Step::kLink && link->step() != Step::kDeviceLink))
+        (link->step() != Step::kLink && link->step() != Step::kDeviceLink)) {
       continue;
+    }
     if (build.members(*link).identities.count(identity_of(compile)) == 0) continue;
     if (link->tool() != Tool::kNvcc) redo_device_link(repair, *link, {});
     return;

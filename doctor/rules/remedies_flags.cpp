@@ -33,10 +33,7 @@ void add_flags(Repair& repair, const Command& command, const Words& flags) {
 
 void add_flags_to_objects(Repair& repair, const Command& link, const Words& flags) {
   for (const Command* compile : compiles_of(repair, link)) add_flags(repair, *compile, flags);
-  const auto is_cuda = [](const Input& input) {
-    return language_of(input.name) == Language::kCuda;
-  };
-  if (any(link.inputs(), is_cuda)) add_flags(repair, link, flags);
+  if (link.compiles_cuda()) add_flags(repair, link, flags);
 }
 
 void compile_as_cuda(Repair& repair, const Command& compile) {

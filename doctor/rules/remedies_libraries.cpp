@@ -50,8 +50,9 @@ std::string toolkit_libraries(const Build& build) {
 std::string runtime_folder(const Command& link) {
   Strings folders = link.values({"-L"});
   for (const Word& word : link.words()) {
-    if (starts_with(word.text, "-L") && word.text.size() > 2)
+    if (starts_with(word.text, "-L") && word.text.size() > 2) {
       folders.push_back(word.text.substr(2));
+    }
     if (is_cuda_runtime(word.text) && contains(word.text, "/")) return folder_of(word.text);
   }
   for (const std::string& folder : folders) {

@@ -69,8 +69,9 @@ void skip_mpi_cxx_bindings(Repair& repair, const Command& link, const LinkErrors
   const auto is_from_elsewhere = [](const Member* object) {
     return object != nullptr && object->maker == nullptr;
   };
-  if (any(named, is_from_elsewhere) || !members.complete)
+  if (any(named, is_from_elsewhere) || !members.complete) {
     return add_library(repair, link, "mpi_cxx");
+  }
 
   for (const Member& member : members.list) {
     const bool is_source = language_of(member.path) != Language::kUnknown;

@@ -10,8 +10,9 @@ std::vector<FailedLink> failed_links(const Build& build) {
   std::vector<FailedLink> links;
   for (const LinkError& error : build.log().link_errors) {
     const Command* command = build.link_behind(error);
-    auto link = std::find_if(links.begin(), links.end(),
-                             [&](const FailedLink& other) { return other.command == command; });
+    auto link = std::find_if(links.begin(), links.end(), [&](const FailedLink& other) {
+      return other.command == command && other.errors[0].from_nvlink() == error.from_nvlink();
+    });
     if (link == links.end()) {
       link = links.insert(link, {command, command ? &build.members(*command) : &unknown, {}});
     }

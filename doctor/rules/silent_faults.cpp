@@ -29,8 +29,9 @@ void find_lone_ranks(Diagnosis& diagnosis) {
     const bool has_second_rank =
         any(build.log().lines_with(Clue::kSecondRank),
             [&](const Evidence& line) { return line.line > start && line.line < second.line; });
-    if (ranks == 1 || has_second_rank || (run != nullptr && run->tool() == Tool::kProgram))
+    if (ranks == 1 || has_second_rank || (run != nullptr && run->tool() == Tool::kProgram)) {
       continue;
+    }
 
     for (std::size_t j = 0; j < i; ++j) {
       const Evidence& first = lines[j];
@@ -135,6 +136,7 @@ void find_silent_faults(Diagnosis& diagnosis) {
   find_device_pointer_in_mpi(diagnosis);
   find_launch_syntax(diagnosis);
 
+  if (diagnosis.build().nvcc_commands().empty()) return;
   const Commands links = filter(diagnosis.build().commands(), [](const Command* command) {
     return command->step() == Step::kLink;
   });

@@ -25,11 +25,6 @@ bool is_kernel_template(const LinkError& error) {
   return starts_with(error.name, "void ") && contains(before(error.name, "("), "<");
 }
 
-bool may_be_users_library(const Member& member) {
-  const bool may_be_shared = is_shared_library(member.path) || starts_with(member.path, "-l");
-  return may_be_shared && !starts_with_any(library_name(member.path), {"cuda", "mpi", "stdc++"});
-}
-
 // False where the commands show that the build has no CUDA in it.
 bool may_involve_cuda(const Build& build, const FailedLink& link) {
   return !link.shows_all_inputs() || !build.nvcc_commands().empty() ||
@@ -85,8 +80,9 @@ bool explain_hidden_kernels(Diagnosis& diagnosis, const FailedLink& link) {
   const bool relocatable = caller != nullptr && caller->is_relocatable();
   Commands libraries;
   for (const Member& member : link.members->list) {
-    if (member.maker != nullptr && member.maker->makes_shared_library())
+    if (member.maker != nullptr && member.maker->makes_shared_library()) {
       libraries.push_back(member.maker);
+    }
   }
 
   const LinkErrors templates = filter(errors, is_kernel_template);
@@ -96,7 +92,7 @@ bool explain_hidden_kernels(Diagnosis& diagnosis, const FailedLink& link) {
     return true;
   }
   const bool has_shared_library =
-      !link.shows_all_inputs() || any(link.members->list, may_be_users_library);
+      !link.shows_all_inputs() || any(link.members->list, may_be_users_shared_library);
   if (!has_shared_library || !(said_hidden || (may_be_hidden && !libraries.empty()))) return false;
   blame_visibility(diagnosis, link, errors, libraries, said_hidden);
   return true;

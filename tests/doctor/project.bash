@@ -112,6 +112,5 @@ linkers() {
 }
 
 needs_cuda_13() {
-  nvcc --help | grep -q -e --device-entity-has-hidden-visibility &&
-    ! nvcc --version | grep -q 'release 12' || skip 'needs CUDA 13'
+  (($(nvcc --version | sed -n 's/.*release \([0-9]*\).*/\1/p') >= 13)) || skip 'needs CUDA 13'
 }

@@ -203,7 +203,7 @@ TEST(Log, AMessageIsFoundAnywhereInAnEnormousLine) {
         std::string(padding, 'x') + "CUDA driver is a stub library" + std::string(9999, 'y');
     const Evidence evidence = diagnose(log).findings.at(0).evidence.at(0);
     EXPECT_TRUE(contains(evidence.text, "stub library"));
-    EXPECT_LT(evidence.text.size(), 500U);
+    EXPECT_LT(evidence.text.size(), 700U);
   }
 }
 
@@ -251,8 +251,9 @@ TEST(Property, AnyLogGivesOnePrintableReportHoweverItArrives) {
       '\n');
   for (int copy = 0; copy < 4; ++copy) append(lines, Strings(lines));
   for (const Cause& cause : all_causes()) {
-    for (const Sign& sign : cause.signs)
+    for (const Sign& sign : cause.signs) {
       lines.push_back(replace_all(replace_all(sign.pattern, "{", ""), "}", ""));
+    }
   }
   std::mt19937 random(2);
   for (int round = 0; round < 300; ++round) {
