@@ -15,12 +15,13 @@ struct DeviceRows {
   float* sums;
 };
 
-// plain.cu: one thread for each row.
+// plain.cu. Both parents take one thread for each row.
 __global__ void plain_parent(DeviceRows rows, LaunchLog log);
 
-// tuned.cu: any number of blocks, best as many as the GPU holds at once.
-constexpr int kLongestShortRow = 512;
-constexpr int kTileValues = 4096;
+// tuned.cu
+constexpr int kLongestShortRow = 1024;
+constexpr int kTileValues = 2048;
+constexpr int kGroups = 4;
 
 // Part of a long row.
 struct alignas(16) Tile {
@@ -29,23 +30,24 @@ struct alignas(16) Tile {
   int row;
 };
 
-// The counters start at zero, and the parent leaves them so.
-struct TileQueue {
+// A queue for each group of the parent's blocks, one after another in `tiles`.
+struct TileQueues {
+  // They start at zero, and the parent leaves them so. Atomics on one cache line would queue up.
   struct Counters {
-    unsigned tiles;
-    unsigned finished_blocks;
+    alignas(128) unsigned tiles;
+    alignas(128) unsigned blocks;
   };
 
   Tile* tiles;
   Counters* counters;
 
   // Every tile but a row's last is full, and every long row has more than kLongestShortRow values.
-  static std::int64_t capacity(std::int64_t values) {
+  __host__ __device__ static std::int64_t capacity(std::int64_t values) {
     return values / kTileValues + values / kLongestShortRow;
   }
 };
 
-__global__ void tuned_parent(DeviceRows rows, TileQueue queue, LaunchLog log);
+__global__ void tuned_parent(DeviceRows rows, TileQueues queues, LaunchLog log);
 
 // flat.cu: CUB's segmented reduction.
 std::size_t flat_scratch_bytes(DeviceRows rows);

@@ -20,26 +20,17 @@ struct Settings {
   Variant variant = Variant::tuned;
 };
 
-int resident_parent_blocks() {
-  int gpu = 0;
-  int multiprocessors = 0;
-  int each = 0;
-  CUDA_CHECK(cudaGetDevice(&gpu));
-  CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, gpu));
-  CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, tuned_parent, kThreads, 0));
-  return multiprocessors * each;
-}
-
 Timing sum_on_gpu(Job& job, Variant variant, const Rows& rows, std::vector<float>& result) {
   const DeviceArray<std::int64_t> offsets(rows.offsets);
   const DeviceArray<float> values(rows.values);
   DeviceArray<float> sums(rows.count());
   const DeviceRows on_gpu{rows.count(), offsets.data(), values.data(), sums.data()};
 
-  const DeviceArray<Tile> tiles(TileQueue::capacity(rows.offsets.back()));
-  const DeviceArray<TileQueue::Counters> counters(std::vector<TileQueue::Counters>(1));
+  const DeviceArray<Tile> tiles(TileQueues::capacity(rows.offsets.back()));
+  DeviceArray<TileQueues::Counters> counters(kGroups);
+  counters.fill_bytes(0);
   const DeviceArray<char> scratch(flat_scratch_bytes(on_gpu));
-  const int blocks = resident_parent_blocks();
+  const int blocks = static_cast<int>(rows.count() / kThreads + 1);
   const LaunchMonitor monitor;
 
   const auto fill_with_nan = [&] { sums.fill_bytes(0xff); };
@@ -47,7 +38,7 @@ Timing sum_on_gpu(Job& job, Variant variant, const Rows& rows, std::vector<float
     if (variant == Variant::tuned) {
       tuned_parent<<<blocks, kThreads>>>(on_gpu, {tiles.data(), counters.data()}, monitor.log());
     } else if (variant == Variant::plain) {
-      plain_parent<<<rows.count() / kThreads + 1, kThreads>>>(on_gpu, monitor.log());
+      plain_parent<<<blocks, kThreads>>>(on_gpu, monitor.log());
     } else {
       flat_sums(on_gpu, scratch.data(), scratch.size());
     }

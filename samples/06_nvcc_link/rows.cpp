@@ -5,7 +5,6 @@
 #include <cmath>
 #include <numeric>
 
-#include "common/host_device.hpp"
 #include "common/parallel.hpp"
 #include "common/random.hpp"
 
@@ -57,7 +56,7 @@ Rows make_rows(const Offsets& offsets, Range rows, std::uint64_t seed) {
   Rows mine{{offsets.begin() + rows.begin, offsets.begin() + rows.end + 1}, {}};
   for (std::int64_t& offset : mine.offsets) offset -= first;
 
-  mine.values.resize(divide_up(mine.offsets.back(), 4) * 4);
+  mine.values.resize(mine.offsets.back());
   parallel_for(mine.offsets.back(), [&](Range piece) {
     for (auto i = piece.begin; i < piece.end; ++i) mine.values[i] = value_at(first + i, seed);
   });

@@ -13,7 +13,7 @@ using Offsets = std::vector<std::int64_t>;
 
 struct Rows {
   Offsets offsets;
-  std::vector<float> values;  // Padded to a multiple of four, for 16-byte loads.
+  std::vector<float> values;
 
   std::int64_t count() const { return static_cast<std::int64_t>(offsets.size()) - 1; }
 };
