@@ -135,3 +135,11 @@ path_of() { awk -v n="$1" 'BEGIN { for (i = 1; i < n; i++) print i, i + 1 }'; }
   assert_status 0
   assert_says 'ranks=2'
 }
+
+@test "a device link without one of bfs's objects misses the kernel that another file launches" {
+  copy_sample 03_multi_file
+  rm gpu/pull.cu
+  run make -s
+  assert_status 2
+  assert_says "Undefined reference to '_Z10pull_level6Search'"
+}

@@ -47,14 +47,14 @@ std::size_t find_unquoted(std::string_view text, const Wanted& wanted) {
 
 std::string_view without_comment(std::string_view line) {
   const std::size_t hash = find_unquoted(line, [](char c) { return c == '#'; });
-  const bool after_space = hash > 0 && hash < line.size() && line[hash - 1] == ' ';
+  const bool after_space = hash != 0 && hash != line.size() && line[hash - 1] == ' ';
   return after_space ? line.substr(0, hash) : line;
 }
 
 // 1.000 is one in London and a thousand in Berlin.
 bool may_group_thousands(std::string_view cell) {
   const std::size_t point = cell.find_first_of(".,");
-  return point != kNowhere && point <= 3 && cell.size() == point + 4 && cell[0] != '0' &&
+  return point <= 3 && cell.size() == point + 4 && cell[0] != '0' &&
          cell.find_first_not_of("0123456789.,") == kNowhere;
 }
 

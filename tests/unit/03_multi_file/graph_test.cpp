@@ -16,6 +16,7 @@ using Arcs = std::vector<std::pair<Vertex, Vertex>>;
 
 std::vector<Edge> random_edges(std::uint64_t seed, int vertices) {
   std::vector<Edge> edges;
+  edges.reserve(3 * vertices);
   for (int i = 0; i < 3 * vertices; ++i) {
     edges.push_back({Vertex(random_bits(seed, 2 * i) % vertices),
                      Vertex(random_bits(seed, 2 * i + 1) % vertices)});

@@ -46,8 +46,7 @@ TEST(EdgeList, ReadsTheSameHoweverItWasSaved) {
            "1 2\n30 1\n",
            "1 2\r\n30 1",
            "1 2\r30 1\r",
-           "\xEF\xBB\xBF"
-           "1,2\n30,1\n",
+           "\uFEFF1,2\n30,1\n",
            "\n  1   2  \n\n\t30\t\t1\n\n",
            "# Nodes: 3 Edges: 2\n# FromNodeId\tToNodeId\n1\t2\n30\t1\n",
            "% asym posweighted\n% 2 3 3\n1 2 1 1200000000\n30 1 5 1200000001\n",
@@ -125,7 +124,7 @@ TEST(MatrixMarket, ReadsTheSameHoweverItWasSaved) {
   for (const std::string& text : {
            kPattern + "3 3 2\n1 2\n3 1\n",
            kReal + "% a comment\n\n 3\t3\t2\r\n1 2 -.5e3\r\n% another\n3 1 0",
-           "\xEF\xBB\xBF" + kPattern + "3,3,2\n1,2\n3,1\n",
+           "\uFEFF" + kPattern + "3,3,2\n1,2\n3,1\n",
            "\n%matrixmarket MATRIX Coordinate complex general \n3 3 2\n1 2 0 1\n3 1 nan 0\n"s,
        }) {
     EXPECT_EQ(read(text), "1>2 3>1") << text;
