@@ -32,7 +32,7 @@ from_makefile() { make -s -C "$OTHER" --eval "show: ; @echo $1" show; }
 # link_user FIXTURE ARGS...: builds ./user with the plain C compiler, and so without MPI.
 link_user() {
   # shellcheck disable=SC2086  # A list of flags.
-  cc -I"$SAMPLE/include" "$FIXTURES/$1" "${@:2}" $CUDA_LIBS -o user
+  cc "$FIXTURES/$1" "${@:2}" $CUDA_LIBS -o user
 }
 
 enter_copy_of_other() {

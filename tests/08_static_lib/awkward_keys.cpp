@@ -6,7 +6,7 @@
 #include <random>
 #include <vector>
 
-#include "cdpsort.h"
+#include "../../samples/08_static_lib/include/cdpsort.h"
 
 namespace {
 

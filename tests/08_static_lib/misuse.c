@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "cdpsort.h"
+#include "../../samples/08_static_lib/include/cdpsort.h"
 
 static void show(const char* call, const char* error) {
   printf("%s: %s\n", call, error ? error : "ok");

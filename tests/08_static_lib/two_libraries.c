@@ -2,8 +2,8 @@
 
 #include <stdio.h>
 
+#include "../../samples/08_static_lib/include/cdpsort.h"
 #include "../project/include/project.h"
-#include "cdpsort.h"
 
 static void sort_three_keys(void) {
   uint32_t keys[] = {3, 1, 2};

@@ -19,7 +19,8 @@ enum {
 };
 
 /* A sorter owns scratch memory on the GPU that was current when it was created, about 5 bytes a
- * key. Use it with that GPU current, and from one thread at a time. */
+ * key. Use it with that GPU current, and from one thread at a time. After a CUDA error in a
+ * sort, make a new one. */
 typedef struct cdpsort cdpsort;
 
 /* These three return NULL, or what went wrong. The text lasts until the thread's next call. */

@@ -106,7 +106,7 @@ __global__ void __launch_bounds__(kLeafThreads, 2) sort_leaves(const Span* leave
 }
 
 // One block a tile. A bucket's last block plans its pieces, and the level's last launches the rest.
-__global__ void __launch_bounds__(kTileThreads, 3) split_level(Workspace work, LaunchLog log) {
+__global__ void __launch_bounds__(kTileThreads) split_level(Workspace work, LaunchLog log) {
   Bucket& bucket = work.level.bucket_of(blockIdx.x);
   count_tile(bucket, blockIdx.x);
   if (!last_to_arrive(&bucket.tiles_counted, bucket.tiles())) return;
