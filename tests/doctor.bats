@@ -126,17 +126,25 @@ END
   done
 }
 
-@test "the samples' commands, runs and files give no finding" {
+@test "the samples' commands give no finding" {
   for sample in "$ROOT"/samples/*/; do
-    program=$(find "$sample/build" -maxdepth 1 -type f -perm -u+x ! -name '*.so*' | sort | head -n 1)
-    make -Bn -C "$sample" BUILD="$PWD/build" all run >build.log
+    # Not every toolkit can do LTO, and sample 09 finds that out even in a dry run.
+    make -Bn -C "$sample" BUILD="$PWD/build" run &>build.log ||
+      make -Bn -C "$sample" BUILD="$PWD/build" LTO=0 run &>build.log
     grep -q nvcc build.log
-    on_ranks 2 "$program"
-    assert_good
-    printf '%s\n' "$output" "$stderr" >>build.log
     doctor log build.log
     assert_healthy
+  done
+}
 
+@test "the samples' runs and programs give no finding" {
+  mapfile -t programs < <(find "$ROOT"/samples/*/build -maxdepth 1 -type f -perm -u+x ! -name '*.so*')
+  ((${#programs[@]} >= 9))
+  for program in "${programs[@]}"; do
+    on_ranks 2 "$program"
+    assert_good
+    doctor log - <<<"mpirun -n 2 $program"$'\n'"$output"$'\n'"$stderr"
+    assert_healthy
     doctor inspect "$program"
     assert_healthy
   done
