@@ -127,7 +127,7 @@ installed() { sed -nE 's/.*(conda-forge|recommends install) //p' "$CALLS" | tail
   rm bin/gfortran
   run_setup
   assert_status 0
-  for package in gxx gfortran openmpi gtest libpng; do
+  for package in gxx binutils gfortran openmpi gtest libpng; do
     [[ " $(installed)" == *" $package"* ]] || flunk "$package was not installed"
   done
 }

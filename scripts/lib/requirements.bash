@@ -63,7 +63,7 @@ declare -A APT=(
   [googletest]=libgtest-dev
 )
 declare -A CONDA=(
-  [g++]="gcc gxx"
+  [g++]="gcc gxx binutils"
   [nvcc]="${CONDA_CUDA_PACKAGES[*]} cuda-version<=$(cuda_version_limit)"
   [mpi]=$CONDA_OPENMPI
   [libpng]="libpng zlib"
