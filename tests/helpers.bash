@@ -10,6 +10,8 @@ export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
 export OMPI_MCA_rmaps_base_oversubscribe=1 PRTE_MCA_rmaps_default_mapping_policy=:oversubscribe
 # Open MPI otherwise waits a second or two before it ends a job that has failed, and probes for networks.
 export OMPI_MCA_odls_base_sigkill_timeout=0 OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader
+# Two of its launchers that start at once can trip over a shared session folder.
+export OMPI_MCA_orte_tmpdir_base=$BATS_RUN_TMPDIR
 unset MAKEFLAGS MAKELEVEL MFLAGS
 
 has_gpu() { nvidia-smi -L 2>/dev/null | grep -q '^GPU'; }
