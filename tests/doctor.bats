@@ -76,6 +76,7 @@ END
   doctor log --json /dev/null
   assert_status 0
   assert_equal "$output" '{"findings": []}'
+  assert_says 'The log is empty'
   doctor inspect /bin/sh
   assert_healthy
 }

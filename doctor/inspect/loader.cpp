@@ -57,7 +57,8 @@ std::string Loader::search(const std::string& library, const Binary& user,
     }
   }
   for (const std::string& folder : folders) {
-    if (std::string path = folder + "/" + library; file_exists(path)) return path;
+    std::string path = folder + (ends_with(folder, "/") ? "" : "/") + library;
+    if (file_exists(path)) return path;
   }
   return "";
 }

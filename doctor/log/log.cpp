@@ -93,6 +93,7 @@ LogScanner::LogScanner() : lines_([this](const Line& line) { read(line); }) {
 }
 
 void LogScanner::read(const Line& line) {
+  log_.empty = false;
   const bool continues_command = !continued_.empty();
   if (continues_command) read_command(line);
   if (line.text.size() < kShortestUsefulLine) return;

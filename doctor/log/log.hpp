@@ -46,6 +46,7 @@ struct Log {
   std::vector<Sighting> sightings;
   std::map<Clue, std::vector<Evidence>> clues;
   bool commands_left_out = false;
+  bool empty = true;
 };
 
 class LogScanner {

@@ -79,7 +79,7 @@ class Survey {
 
     const std::string plan = ask(nvcc, {"-dryrun", "-c", "kernel.cu"}).output;
     examine_libraries(first_line_with(plan, {"LIBRARIES="}));
-    examine_host_compiler(first_line_with(plan, {" -E "}));
+    examine_host_compiler(first_line_with(plan, {" -E "}), first_line_with(plan, {"#$ PATH="}));
   }
 
   void examine_libraries(const std::string& setting) {
@@ -94,10 +94,15 @@ class Survey {
     checklist_.note("CUDA libraries", "nvcc names no folder with libcudadevrt.a");
   }
 
-  void examine_host_compiler(const std::string& preprocess_step) {
+  // nvcc looks for it on a PATH of its own.
+  void examine_host_compiler(const std::string& preprocess_step, const std::string& path_setting) {
     const std::vector<Words> commands = split_shell_line(after(preprocess_step, "#$ "));
     if (commands.empty()) return checklist_.note("host compiler", preprocess_step);
-    const Outcome version = ask({commands[0][0].text}, {"--version"});
+    Strings compiler = {commands[0][0].text};
+    if (starts_with(path_setting, "#$ PATH=")) {
+      compiler = with_arguments({"env", std::string(after(path_setting, "#$ "))}, compiler);
+    }
+    const Outcome version = ask(compiler, {"--version"});
     const std::string name(before(version.output, "\n"));
     if (!version.passed()) return checklist_.note("host compiler", name);
     checklist_.ok("host compiler", name);

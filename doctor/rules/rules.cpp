@@ -22,6 +22,7 @@ std::vector<FailedLink> failed_links(const Build& build) {
 }
 
 void add_notes(Report& report, const Log& log) {
+  if (log.empty) report.notes.emplace_back("The log is empty. To keep the errors: make 2>&1");
   const std::vector<Evidence>& failures = log.lines_with(Clue::kFailure);
   if (report.findings.empty() && !failures.empty()) {
     report.notes.push_back("The log has an error whose cause the doctor does not know, at line " +
