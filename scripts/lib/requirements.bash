@@ -64,7 +64,7 @@ declare -A APT=(
 )
 declare -A CONDA=(
   [g++]="gcc gxx binutils"
-  [nvcc]="${CONDA_CUDA_PACKAGES[*]} cuda-version<=$(cuda_version_limit)"
+  [nvcc]="${CONDA_CUDA_PACKAGES[*]} cuda-driver-dev cuda-version<=$(cuda_version_limit)"
   [mpi]=$CONDA_OPENMPI
   [libpng]="libpng zlib"
   [googletest]=gtest
