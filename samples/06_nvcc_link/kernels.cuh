@@ -20,7 +20,7 @@ __global__ void plain_parent(DeviceRows rows, LaunchLog log);
 
 // tuned.cu
 constexpr int kLongestShortRow = 1024;
-constexpr int kTileValues = 2048;
+constexpr int kTileValues = 4096;
 constexpr int kGroups = 4;
 
 // Part of a long row.

@@ -3,6 +3,7 @@
 // tiles while the parent goes on.
 
 #include "common/host_device.hpp"
+#include "common/last_block.cuh"
 #include "kernels.cuh"
 
 namespace {
@@ -36,13 +37,14 @@ __device__ float team_sum(const float* values, std::int64_t first, int size) {
   const float from_head = lane < head ? __ldg(start + lane) : 0;
   const float from_tail = in_tail < size ? __ldg(start + in_tail) : 0;
 
+  // __ldcs says that a value is read only once, which keeps the cache for the rest.
   const auto* const middle = reinterpret_cast<const float4*>(start + head);
   float sum = 0;
 #pragma unroll 1
   for (int next = lane; next < fours; next += kLanes * kLoadsInFlight) {
     float4 loaded[kLoadsInFlight] = {};
     for (int k = 0; k < kLoadsInFlight; ++k) {
-      if (next + k * kLanes < fours) loaded[k] = __ldg(middle + next + k * kLanes);
+      if (next + k * kLanes < fours) loaded[k] = __ldcs(middle + next + k * kLanes);
     }
     for (const float4& four : loaded) sum += (four.x + four.y) + (four.z + four.w);
   }
@@ -75,16 +77,6 @@ __device__ void queue_long_rows(Span mine, int first_row, Tile* tiles, unsigned*
       tiles[slot + tile] = {row.begin + tile * kTileValues, size, first_row + owner};
     }
   }
-}
-
-// True in one thread of the last of `blocks` to get here, which then sees all that they wrote.
-__device__ bool arrives_last(unsigned* arrived, unsigned blocks) {
-  __syncthreads();
-  if (threadIdx.x != 0) return false;
-  __threadfence();
-  if (atomicInc(arrived, blocks - 1) != blocks - 1) return false;  // Wraps round to zero.
-  __threadfence();
-  return true;
 }
 
 // Asks for a team's next row early, so that its loads find it in the cache.
@@ -131,7 +123,7 @@ __global__ void tuned_parent(DeviceRows rows, TileQueues queues, LaunchLog log) 
   Tile* const tiles = queues.tiles + TileQueues::capacity(rows.offsets[first_block * kThreads]);
   queue_long_rows(mine, first_row_of_warp, tiles, &counters.tiles);
 
-  if (arrives_last(&counters.blocks, min(group_blocks, gridDim.x - first_block))) {
+  if (leads_last_block(&counters.blocks, min(group_blocks, gridDim.x - first_block))) {
     if (const unsigned queued = atomicExch(&counters.tiles, 0); queued > 0) {
       sum_tiles<<<divide_up(queued, kChildThreads / kWarp), kChildThreads>>>(rows, tiles, queued);
       log.check_launch();

@@ -22,8 +22,8 @@ __global__ void plain_parent(Canvas canvas, int* dwells, int first_tile, LaunchL
 constexpr int kGroupTiles = 512;
 
 struct CellQueue {
-  int length;      // Zero at the start.
-  int tiles_done;  // Likewise.
+  int length;           // Zero at the start.
+  unsigned tiles_done;  // Likewise.
   Pixel corners[kGroupTiles * kParts];
 };
 

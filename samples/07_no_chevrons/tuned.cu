@@ -2,6 +2,7 @@
 // uniform. Mixed cells get no launch of their own: they are queued, and the last block of a group
 // of tiles launches one child for them all, which runs beside the parent's remaining blocks.
 
+#include "common/last_block.cuh"
 #include "kernels.hpp"
 #include "squares.cuh"
 
@@ -9,16 +10,6 @@ namespace {
 
 __global__ void tuned_child(Canvas canvas, int* dwells, const Pixel* corners) {
   draw_mixed_cell(canvas, dwells, {corners[blockIdx.x], kCellSize});
-}
-
-// True for one thread of the block that is its group's last to get here. The fences see to it that
-// this thread, and so its child, finds all that the group has queued.
-__device__ bool completes_group(CellQueue& queue, int tiles_in_group) {
-  __threadfence();
-  __syncthreads();
-  if (threadIdx.x != 0 || atomicAdd(&queue.tiles_done, 1) != tiles_in_group - 1) return false;
-  __threadfence();
-  return true;
 }
 
 __device__ void launch_child(const Canvas& canvas, int* dwells, CellQueue& queue, LaunchLog log) {
@@ -39,7 +30,7 @@ __global__ void tuned_parent(Canvas canvas, int* dwells, CellQueue* queues, Laun
   const int tiles_in_group = min(kGroupTiles, static_cast<int>(gridDim.x) - group * kGroupTiles);
   CellQueue& queue = queues[group];
   queue_mixed_cells(canvas, tile, verdicts, queue);
-  if (completes_group(queue, tiles_in_group)) launch_child(canvas, dwells, queue, log);
+  if (leads_last_block(&queue.tiles_done, tiles_in_group)) launch_child(canvas, dwells, queue, log);
 
   // Filling comes last, so that the child need not wait for it. They write different cells.
   fill_parts<kTileSize>(dwells + canvas.offset(tile.corner), verdicts);

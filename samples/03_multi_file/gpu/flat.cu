@@ -26,7 +26,7 @@ __global__ void any_level(Search search) {
       push_tile(search, frontier, first);
     }
   }
-  if (!is_last_block(search)) return;
+  if (!in_last_block(search.blocks_done, gridDim.x)) return;
 
   frontier = frontier.after(step, queue_length(search));
   frontier = push_while_narrow(search, frontier);

@@ -4,6 +4,7 @@
 // from the device ran five times slower with it than the same grid launched from the host.
 #pragma once
 
+#include "common/last_block.cuh"
 #include "kernels.cuh"
 
 constexpr unsigned kWholeWarp = 0xffffffff;
@@ -55,21 +56,9 @@ __device__ inline Tally queue_length(const Search& search) {
   return length;
 }
 
-// True for the block that gets here last, which may then read what all the others wrote.
-__device__ inline bool is_last_block(const Search& search) {
-  __syncthreads();
-  bool last = false;
-  if (threadIdx.x == 0) {
-    __threadfence();
-    last = atomicInc(search.blocks_done, gridDim.x - 1) == gridDim.x - 1;
-    if (last) __threadfence();
-  }
-  return __syncthreads_or(last) != 0;
-}
-
 // The whole grid calls this. What it has queued becomes the frontier.
 __device__ inline void finish_level(const Search& search, Step step) {
-  if (is_last_block(search) && threadIdx.x == 0) {
+  if (leads_last_block(search.blocks_done, gridDim.x)) {
     *search.frontier = search.frontier->after(step, *static_cast<volatile Tally*>(search.queued));
   }
 }

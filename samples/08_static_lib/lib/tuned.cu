@@ -7,6 +7,7 @@
 
 #include "block_steps.cuh"
 #include "common/device_array.hpp"
+#include "common/last_block.cuh"
 #include "work_lists.cuh"
 
 namespace cdpsort_detail {
@@ -43,19 +44,6 @@ struct Workspace {
     return {output, scratch, next_level, after_next, leaves};
   }
 };
-
-// True in the last of `expected` blocks to get here, which then sees all that the others wrote.
-// Letting that block go on with the next step saves a launch.
-__device__ bool last_to_arrive(int* arrivals, int expected) {
-  __syncthreads();
-  bool last = false;
-  if (threadIdx.x == 0) {
-    __threadfence();
-    last = atomicAdd(arrivals, 1) == expected - 1;
-    if (last) __threadfence();
-  }
-  return __syncthreads_or(last) != 0;
-}
 
 // Rare digits share a leaf. Returns n for the largest aligned group of 2^n digits around `digit`
 // whose keys fit in one, or 0.
@@ -109,11 +97,11 @@ __global__ void __launch_bounds__(kLeafThreads, 2) sort_leaves(const Span* leave
 __global__ void __launch_bounds__(kTileThreads) split_level(Workspace work, LaunchLog log) {
   Bucket& bucket = work.level.bucket_of(blockIdx.x);
   count_tile(bucket, blockIdx.x);
-  if (!last_to_arrive(&bucket.tiles_counted, bucket.tiles())) return;
+  if (!in_last_block(&bucket.tiles_counted, bucket.tiles())) return;
 
   plan_pieces(bucket, work);
   Tally& tally = *work.level.tally;
-  if (!last_to_arrive(&tally.buckets_planned, tally.buckets) || threadIdx.x != 0) return;
+  if (!leads_last_block(&tally.buckets_planned, tally.buckets)) return;
 
   const Tally next = *work.next_level.tally;
   const int leaves = *work.leaves.count;

@@ -42,7 +42,7 @@ struct Span {
 struct Bucket {
   Span span;
   int first_tile;  // Among the tiles of all this level's buckets.
-  int tiles_counted;
+  unsigned tiles_counted;
   Key differing;        // The bits that were seen to differ between its keys.
   int places[kDigits];  // First how many keys have each digit, then where the next one goes.
 
@@ -55,7 +55,7 @@ struct Bucket {
 struct Tally {
   int buckets;
   int tiles;
-  int buckets_planned;
+  unsigned buckets_planned;
 };
 
 // The buckets that are split together.
