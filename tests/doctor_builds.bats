@@ -56,6 +56,7 @@ DLINK='nvcc -arch=sm_80 -dlink'
   steps "g++ -shared tree.o $CUDA -o libtree.so" "mpicxx driver.o -L. -ltree -Wl,-rpath,$PWD -o app"
   doctor inspect libtree.so
   assert_cause missing-device-link
+  [[ ! -e app ]] || skip 'this MPI links with --allow-shlib-undefined'
   assert_repairs missing-device-link app
 }
 
