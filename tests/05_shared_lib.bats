@@ -7,13 +7,13 @@ SAMPLE=$ROOT/samples/05_shared_lib
 NQUEENS=$SAMPLE/build/nqueens
 LIBDFS=$SAMPLE/build/libdfs.so
 FIXTURES=$ROOT/tests/05_shared_lib
-OUT=$BATS_FILE_TMPDIR
+BUILT=$BATS_FILE_TMPDIR
 ARRANGEMENTS=(dfs_first dfs_second in_executable)
 
 exports() { nm -D --defined-only "$1" | awk '{ print $3 }' | sort; }
 needed() { readelf -d "$1" | sed -n 's/.*(NEEDED).*\[\(.*\)\]/\1/p'; }
 
-build() { make -s -C "$SAMPLE" -f Makefile -f "$FIXTURES/fixtures.mk" OUT="$OUT" "$1"; }
+build() { make -s -C "$SAMPLE" -f Makefile -f "$FIXTURES/fixtures.mk" BUILT="$BUILT" "$1"; }
 
 # How many of the device runtime's symbols the loader binds from one file to another.
 crossed_bindings() {
@@ -43,8 +43,8 @@ crossed_bindings() {
 
 @test "every variant agrees with the CPU on the largest board, thinned out" {
   needs_gpu
-  build "$OUT/largest"
-  run timeout 60 "$OUT/largest"
+  build "$BUILT/largest"
+  run timeout 60 "$BUILT/largest"
   assert_status 0
 }
 
@@ -110,8 +110,8 @@ crossed_bindings() {
 @test "beside other dynamic parallelism, only the usual recipe mixes up the device runtimes" {
   build neighbours
   for program in "${ARRANGEMENTS[@]}"; do
-    assert_equal "$(crossed_bindings "$OUT/ours/$program")" 0
-    (($(crossed_bindings "$OUT/usual/$program") > 0)) || flunk "$program binds cleanly"
+    assert_equal "$(crossed_bindings "$BUILT/ours/$program")" 0
+    (($(crossed_bindings "$BUILT/usual/$program") > 0)) || flunk "$program binds cleanly"
   done
 }
 
@@ -119,18 +119,18 @@ crossed_bindings() {
   needs_gpu
   build neighbours
   for program in "${ARRANGEMENTS[@]}"; do
-    run timeout 60 "$OUT/ours/$program"
+    run timeout 60 "$BUILT/ours/$program"
     assert_equal "${lines[*]}" 'neighbour: cudaSuccess libdfs: 14200'
-    run timeout 60 "$OUT/usual/$program"
+    run timeout 60 "$BUILT/usual/$program"
     assert_says cudaError
   done
 }
 
 @test "a library does not link without the device link, or without -fPIC in it" {
-  run build "$OUT/no_dlink.so"
+  run build "$BUILT/no_dlink.so"
   assert_status 2
   assert_says __cudaRegisterLinkedBinary
-  run build "$OUT/no_pic_dlink.so"
+  run build "$BUILT/no_pic_dlink.so"
   assert_status 2
   assert_says 'recompile with -fPIC'
 }
