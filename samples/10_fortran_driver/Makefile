@@ -36,9 +36,7 @@ CXX_OBJS  := $(filter-out $(CUDA_OBJS) $(C_OBJS),$(call objects,$(SRCS)))
 all: $(PROGRAM)
 # <<< sources
 
-FORTRAN_SRCS := $(sort $(patsubst ./%,%,$(shell find -H $(SRC_DIRS) \
-                  \( -name '.[!.]*' $(foreach p,$(SKIPPED),-o -path '$p' -o -path './$p') \) -prune -o \
-                  \( $(foreach e,f90 f95 f03 f08 for,-iname '*.$e' -o) -iname '*.f' \) -print)))
+FORTRAN_SRCS := $(call search,[fF] [fF]90 [fF]95 [fF]03 [fF]08 for FOR)
 FORTRAN_OBJS := $(call objects,$(FORTRAN_SRCS))
 SRCS         += $(FORTRAN_SRCS)
 
