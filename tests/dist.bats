@@ -8,6 +8,7 @@ setup() {
   # Not BATS_TEST_TMPDIR, which another user cannot enter.
   ELSEWHERE=$(mktemp -d)
   cd "$ELSEWHERE" || return
+  unset OMPI_MCA_orte_tmpdir_base # helpers.bash points Open MPI at such a folder too
 }
 
 teardown() {
