@@ -15,13 +15,13 @@ struct DeviceRows {
   float* sums;
 };
 
-// plain.cu. Both parents take one thread for each row.
+// plain.cu. It takes one thread for each row.
 __global__ void plain_parent(DeviceRows rows, LaunchLog log);
 
 // tuned.cu
 constexpr int kLongestShortRow = 1024;
 constexpr int kTileValues = 4096;
-constexpr int kGroups = 4;
+constexpr int kGroups = 8;
 
 // Part of a long row.
 struct alignas(16) Tile {
@@ -30,7 +30,7 @@ struct alignas(16) Tile {
   int row;
 };
 
-// A queue for each group of the parent's blocks, one after another in `tiles`.
+// A queue for each group of scouts, one after another in `tiles`.
 struct TileQueues {
   // They start at zero, and the parent leaves them so. Atomics on one cache line would queue up.
   struct Counters {
@@ -48,6 +48,7 @@ struct TileQueues {
 };
 
 __global__ void tuned_parent(DeviceRows rows, TileQueues queues, LaunchLog log);
+int tuned_blocks();
 
 // flat.cu: CUB's segmented reduction.
 std::size_t flat_scratch_bytes(DeviceRows rows);

@@ -30,7 +30,8 @@ Timing sum_on_gpu(Job& job, Variant variant, const Rows& rows, std::vector<float
   DeviceArray<TileQueues::Counters> counters(kGroups);
   counters.fill_bytes(0);
   const DeviceArray<char> scratch(flat_scratch_bytes(on_gpu));
-  const int blocks = static_cast<int>(rows.count() / kThreads + 1);
+  const int blocks =
+      variant == Variant::tuned ? tuned_blocks() : static_cast<int>(rows.count() / kThreads + 1);
   const LaunchMonitor monitor;
 
   const auto fill_with_nan = [&] { sums.fill_bytes(0xff); };

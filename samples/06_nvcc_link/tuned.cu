@@ -1,6 +1,8 @@
-// The fast version. The parent sums the short rows and cuts the long ones into tiles. For each
-// group of its blocks it launches one child, of a size only then known, which sums that group's
-// tiles while the parent goes on.
+// The fast version. The parent's first blocks are scouts: they cut the long rows into tiles, and
+// each group of them launches one child, of a size only then known, to sum its tiles. Meanwhile the
+// parent's other blocks sum the short rows.
+
+#include <algorithm>
 
 #include "common/host_device.hpp"
 #include "common/last_block.cuh"
@@ -13,9 +15,19 @@ constexpr unsigned kWholeWarp = 0xffffffff;
 constexpr int kRowLanes = 8;  // The threads that share a short row: 128 bytes a round of loads.
 constexpr int kLoadsInFlight = 4;
 constexpr int kChildThreads = 128;
-static_assert(kGroups <= kMaxPendingLaunches);
+constexpr int kScouts = 256;
+constexpr int kScoutsInGroup = kScouts / kGroups;
+static_assert(kScouts % kGroups == 0 && kGroups <= kMaxPendingLaunches);
 
-// Part of the values. Each thread of the parent starts with one row's.
+// The short rows mostly wait for memory, so on Hopper hold the parent to the 32 registers that let
+// in all 2,048 threads of a multiprocessor. Other GPUs have less room, or were not measured.
+#if __CUDA_ARCH__ == 900
+constexpr int kResidentBlocks = 2048 / kThreads;
+#else
+constexpr int kResidentBlocks = 0;  // No bound.
+#endif
+
+// Part of the values.
 struct Span {
   std::int64_t begin;
   std::int64_t size;
@@ -24,6 +36,13 @@ struct Span {
     return {__shfl_sync(kWholeWarp, begin, lane), __shfl_sync(kWholeWarp, size, lane)};
   }
 };
+
+// Rows past the last are empty.
+__device__ Span span_of(DeviceRows rows, int row) {
+  const int count = static_cast<int>(rows.count);
+  const std::int64_t begin = __ldg(rows.offsets + min(row, count));
+  return {begin, __ldg(rows.offsets + min(row + 1, count)) - begin};
+}
 
 // Each team of kLanes threads sums `size` values from `first`; its first thread gets the result.
 // The middle comes in aligned 16-byte loads, and the ends value by value. Called by whole warps.
@@ -79,55 +98,65 @@ __device__ void queue_long_rows(Span mine, int first_row, Tile* tiles, unsigned*
   }
 }
 
-// Asks for a team's next row early, so that its loads find it in the cache.
-__device__ void prefetch(const float* values, Span row) {
-  constexpr int kLineValues = 32;
-  for (int at = threadIdx.x % kRowLanes * kLineValues; at < row.size;
-       at += kRowLanes * kLineValues) {
-    asm volatile("prefetch.global.L2 [%0];" : : "l"(values + row.begin + at));
+// Each scout goes through its share of the rows. The last of a group to finish launches the child.
+__device__ void scout(DeviceRows rows, TileQueues queues, LaunchLog log) {
+  const int my_rows = divide_up(static_cast<int>(rows.count), kScouts * kThreads) * kThreads;
+  const int group = blockIdx.x / kScoutsInGroup;
+  const Span first_of_group = span_of(rows, group * kScoutsInGroup * my_rows);
+  Tile* const tiles = queues.tiles + TileQueues::capacity(first_of_group.begin);
+  TileQueues::Counters& counters = queues.counters[group];
+
+  const int end = (blockIdx.x + 1) * my_rows;
+  for (int row = end - my_rows + threadIdx.x; row < end; row += kThreads) {
+    const Span mine = span_of(rows, row);
+    if (mine.size > kLongestShortRow) rows.sums[row] = 0;  // The child adds to it.
+    queue_long_rows(mine, row - threadIdx.x % kWarp, tiles, &counters.tiles);
+  }
+
+  if (!leads_last_block(&counters.blocks, kScoutsInGroup)) return;
+  if (const unsigned queued = atomicExch(&counters.tiles, 0); queued > 0) {
+    sum_tiles<<<divide_up(queued, kChildThreads / kWarp), kChildThreads>>>(rows, tiles, queued);
+    log.check_launch();
   }
 }
 
-// Neighbouring teams take neighbouring rows, so that the warp reads memory in one sweep.
-__device__ void sum_short_rows(DeviceRows rows, Span mine, int first_row) {
+// A warp takes 32 rows. Neighbouring teams take neighbouring ones, to read memory in one sweep.
+__device__ void sum_short_rows(DeviceRows rows, int first_row) {
   constexpr int kTeams = kWarp / kRowLanes;
-  if (mine.size > kLongestShortRow) mine.size = 0;
+  const int lane = threadIdx.x % kWarp;
+  Span mine = span_of(rows, first_row + lane);
+  const bool is_short = mine.size <= kLongestShortRow;
+  if (!is_short) mine.size = 0;
 
-  int owner = threadIdx.x % kWarp / kRowLanes;
-  Span next = mine.of_lane(owner);
-  for (int step = 1; step <= kRowLanes; ++step, owner += kTeams) {
-    const Span row = next;
-    next = mine.of_lane(owner + kTeams);
-    if (step < kRowLanes) prefetch(rows.values, next);
+  // Each sum goes back to the thread whose row it is, so that the warp stores them all at once.
+  float my_sum = 0;
+#pragma unroll 1
+  for (int step = 0; step < kRowLanes; ++step) {
+    const Span row = mine.of_lane(step * kTeams + lane / kRowLanes);
     const float sum = team_sum<kRowLanes>(rows.values, row.begin, static_cast<int>(row.size));
-    if (row.size > 0 && threadIdx.x % kRowLanes == 0) rows.sums[first_row + owner] = sum;
+    const float returned = __shfl_sync(kWholeWarp, sum, lane % kTeams * kRowLanes);
+    if (step == lane / kTeams) my_sum = returned;
   }
+  if (is_short && first_row + lane < rows.count) rows.sums[first_row + lane] = my_sum;
 }
 
 }  // namespace
 
-__global__ void tuned_parent(DeviceRows rows, TileQueues queues, LaunchLog log) {
-  const int count = static_cast<int>(rows.count);
-  const int row = blockIdx.x * kThreads + threadIdx.x;
-  const int first_row_of_warp = row - threadIdx.x % kWarp;
-  const std::int64_t begin = rows.offsets[min(row, count)];
-  const Span mine{begin, rows.offsets[min(row + 1, count)] - begin};
-
-  // An empty row's sum stays zero, and the child adds to a long row's.
-  if (row < count && (mine.size == 0 || mine.size > kLongestShortRow)) rows.sums[row] = 0;
-
-  const unsigned group_blocks = divide_up(gridDim.x, kGroups);
-  const unsigned group = blockIdx.x / group_blocks;
-  const unsigned first_block = group * group_blocks;
-  TileQueues::Counters& counters = queues.counters[group];
-  Tile* const tiles = queues.tiles + TileQueues::capacity(rows.offsets[first_block * kThreads]);
-  queue_long_rows(mine, first_row_of_warp, tiles, &counters.tiles);
-
-  if (leads_last_block(&counters.blocks, min(group_blocks, gridDim.x - first_block))) {
-    if (const unsigned queued = atomicExch(&counters.tiles, 0); queued > 0) {
-      sum_tiles<<<divide_up(queued, kChildThreads / kWarp), kChildThreads>>>(rows, tiles, queued);
-      log.check_launch();
-    }
+__global__ void __launch_bounds__(kThreads, kResidentBlocks)
+    tuned_parent(DeviceRows rows, TileQueues queues, LaunchLog log) {
+  if (blockIdx.x < kScouts) {
+    scout(rows, queues, log);
+    return;
   }
-  sum_short_rows(rows, mine, first_row_of_warp);
+  const int stride = (gridDim.x - kScouts) * kThreads;
+  const int start = (blockIdx.x - kScouts) * kThreads + threadIdx.x / kWarp * kWarp;
+  for (int row = start; row < rows.count; row += stride) sum_short_rows(rows, row);
+}
+
+// The short rows get seven eighths of the GPU. If they filled it, the children would have to wait.
+int tuned_blocks() {
+  int blocks_that_fit = 0, threads = 0;
+  CUDA_CHECK(
+      cudaOccupancyMaxPotentialBlockSize(&blocks_that_fit, &threads, tuned_parent, 0, kThreads));
+  return kScouts + std::max(1, blocks_that_fit * threads / kThreads * 7 / 8);
 }
