@@ -141,7 +141,7 @@ assert_checksum() {
   link_user awkward_keys.cpp -O2 "$PRELINKED"
   run timeout 120 ./user
   assert_status 0
-  assert_equal "$output" 'right: 864'
+  assert_equal "$output" 'right: 1104'
 }
 
 @test "library: bad arguments get a message" {

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -12,9 +13,11 @@ namespace {
 
 using Keys = std::vector<std::uint32_t>;
 
-constexpr int kSizes[] = {1, 2, 2047, 2048, 2049, 4864, 4865, 8192, 8193, 20000, 100003, 300000};
+constexpr int kSizes[] = {1,     2,     2047,  2048,  2049,   11263,
+                          11264, 11265, 22529, 30000, 100003, 300000};
 constexpr int kCapacity = 300000;
 constexpr int kRoundsPerSize = 24;
+constexpr int kLargestCrowd = 40;  // More than a leaf sorts by looking at neighbours.
 
 // Keys that differ from one centre in a few bits: any bits, the low ones, or fewer and fewer.
 Keys awkward_keys(int size, int round, std::mt19937& random) {
@@ -34,6 +37,28 @@ Keys awkward_keys(int size, int round, std::mt19937& random) {
   return keys;
 }
 
+// A crowd of descending keys at one end of the range, and one key at the other to keep it wide.
+Keys crowded_keys(int crowd, bool at_top) {
+  Keys keys(crowd);
+  std::iota(keys.rbegin(), keys.rend(), at_top ? UINT32_MAX - crowd + 1 : 0);
+  keys.push_back(at_top ? 0 : UINT32_MAX);
+  return keys;
+}
+
+std::vector<Keys> all_cases() {
+  std::vector<Keys> cases;
+  std::mt19937 random(1);
+  for (const int size : kSizes) {
+    for (int round = 0; round < kRoundsPerSize; ++round) {
+      cases.push_back(awkward_keys(size, round, random));
+    }
+  }
+  for (int crowd = 1; crowd <= kLargestCrowd; ++crowd) {
+    for (const bool at_top : {false, true}) cases.push_back(crowded_keys(crowd, at_top));
+  }
+  return cases;
+}
+
 bool sorts(cdpsort* sorter, Keys keys, const Keys& expected) {
   const char* const error = cdpsort_host(sorter, keys.data(), keys.size());
   if (error != nullptr) std::puts(error);
@@ -51,20 +76,17 @@ int main() {
     }
   }
 
-  std::mt19937 random(1);
   int right = 0;
-  for (const int size : kSizes) {
-    for (int round = 0; round < kRoundsPerSize; ++round) {
-      const Keys keys = awkward_keys(size, round, random);
-      Keys expected = keys;
-      std::sort(expected.begin(), expected.end());
-      for (int algorithm = 0; algorithm <= CDPSORT_FLAT; ++algorithm) {
-        if (!sorts(sorters[algorithm], keys, expected)) {
-          std::printf("algorithm %d is wrong at %d keys, in round %d\n", algorithm, size, round);
-          return 1;
-        }
-        ++right;
+  for (const Keys& keys : all_cases()) {
+    Keys expected = keys;
+    std::sort(expected.begin(), expected.end());
+    for (int algorithm = 0; algorithm <= CDPSORT_FLAT; ++algorithm) {
+      if (!sorts(sorters[algorithm], keys, expected)) {
+        std::printf("algorithm %d is wrong at %zu keys, after %d right\n", algorithm, keys.size(),
+                    right);
+        return 1;
       }
+      ++right;
     }
   }
   for (cdpsort* sorter : sorters) cdpsort_destroy(sorter);

@@ -5,9 +5,10 @@
 // leaves, which a last launch sorts, a block each. The keys decide how deep it goes and how large
 // each launch is, and the host is never asked.
 
-#include "block_steps.cuh"
 #include "common/device_array.hpp"
 #include "common/last_block.cuh"
+#include "leaf.cuh"
+#include "tile.cuh"
 #include "work_lists.cuh"
 
 namespace cdpsort_detail {
@@ -31,7 +32,7 @@ struct Workspace {
   __device__ void add(const Span& span) const {
     const bool finished = span.size == 0 || (span.bits == 0 && span.array == output);
     if (finished) return;
-    if (span.size <= kLeafSize || span.bits == 0) {
+    if (span.size <= kBlockKeys || span.bits == 0) {
       leaves.add(span);
     } else {
       next_level.add(span);
@@ -51,16 +52,16 @@ __device__ int group_bits(const int* starts, int digit) {
   int bits = kDigitBits;
   for (; bits > 0; --bits) {
     const int first = digit >> bits << bits;
-    if (starts[first + (1 << bits)] - starts[first] <= kLeafSize) break;
+    if (starts[first + (1 << bits)] - starts[first] <= kBlockKeys) break;
   }
   return bits;
 }
 
 // One thread a digit. Turns a bucket's counts into places, and lists its pieces.
 __device__ void plan_pieces(Bucket& bucket, const Workspace& work) {
-  __shared__ DigitScan::TempStorage scan_storage;
-  __shared__ int starts[kTileThreads];
-  static_assert(kTileThreads > kDigits, "starts[kDigits] is where the last digit ends");
+  __shared__ BlockScan::TempStorage scan_storage;
+  __shared__ int starts[kBlockThreads];
+  static_assert(kBlockThreads > kDigits, "starts[kDigits] is where the last digit ends");
 
   const Span span = bucket.span;
   const int digit = threadIdx.x;
@@ -70,7 +71,7 @@ __device__ void plan_pieces(Bucket& bucket, const Workspace& work) {
     return;
   }
 
-  DigitScan(scan_storage).ExclusiveSum(digit < kDigits ? bucket.places[digit] : 0, starts[digit]);
+  BlockScan(scan_storage).ExclusiveSum(digit < kDigits ? bucket.places[digit] : 0, starts[digit]);
   __syncthreads();
   if (digit >= kDigits) return;
   bucket.places[digit] = span.begin + starts[digit];
@@ -82,19 +83,19 @@ __device__ void plan_pieces(Bucket& bucket, const Workspace& work) {
 }
 
 // One block a tile. The blocks also open the next level's buckets, which saves another launch.
-__global__ void __launch_bounds__(kTileThreads, 2) move_keys(Workspace work, int next_buckets) {
+__global__ void __launch_bounds__(kBlockThreads) move_keys(Workspace work, int next_buckets) {
   Bucket& bucket = work.level.bucket_of(blockIdx.x);
   if (!bucket.has_one_digit()) scatter_tile(bucket, blockIdx.x, work.destination(bucket.span));
   for (int next = blockIdx.x; next < next_buckets; next += gridDim.x) work.next_level.open(next);
 }
 
 // One block a leaf.
-__global__ void __launch_bounds__(kLeafThreads, 2) sort_leaves(const Span* leaves, Key* output) {
+__global__ void __launch_bounds__(kBlockThreads) sort_leaves(const Span* leaves, Key* output) {
   sort_leaf(leaves[blockIdx.x], output);
 }
 
 // One block a tile. A bucket's last block plans its pieces, and the level's last launches the rest.
-__global__ void __launch_bounds__(kTileThreads) split_level(Workspace work, LaunchLog log) {
+__global__ void __launch_bounds__(kBlockThreads) split_level(Workspace work, LaunchLog log) {
   Bucket& bucket = work.level.bucket_of(blockIdx.x);
   count_tile(bucket, blockIdx.x);
   if (!in_last_block(&bucket.tiles_counted, bucket.tiles())) return;
@@ -105,20 +106,20 @@ __global__ void __launch_bounds__(kTileThreads) split_level(Workspace work, Laun
 
   const Tally next = *work.next_level.tally;
   const int leaves = *work.leaves.count;
-  move_keys<<<tally.tiles, kTileThreads>>>(work, next.buckets);
+  move_keys<<<tally.tiles, kBlockThreads>>>(work, next.buckets);
   log.check_launch();
 
   // In the same stream, so either of these starts when the keys have moved.
   if (next.buckets > 0) {
-    split_level<<<next.tiles, kTileThreads>>>(work.one_level_down(), log);
+    split_level<<<next.tiles, kBlockThreads>>>(work.one_level_down(), log);
   } else if (leaves > 0) {
-    sort_leaves<<<leaves, kLeafThreads>>>(work.leaves.spans, work.output);
+    sort_leaves<<<leaves, kBlockThreads>>>(work.leaves.spans, work.output);
   }
   log.check_launch();
 }
 
 // One block. Empties the lists, and makes all the keys the first level's only bucket.
-__global__ void open_first_level(Workspace work, Span all_keys) {
+__global__ void __launch_bounds__(kBlockThreads) open_first_level(Workspace work, Span all_keys) {
   if (threadIdx.x == 0) {
     for (int level = 0; level <= kMaxLevels; ++level) work.level.tally[level] = {};
     *work.leaves.count = 0;
@@ -141,8 +142,8 @@ class TunedSorter : public Sorter {
   void launch(const Key* input, Key* output, int count, LaunchLog log) override {
     const Leaves leaves{leaves_.data(), leaf_count_.data()};
     const Workspace work{output, scratch_.data(), level(0), level(1), leaves};
-    open_first_level<<<1, kTileThreads>>>(work, {input, 0, count, kKeyBits});
-    split_level<<<divide_up(count, kTileSize), kTileThreads>>>(work, log);
+    open_first_level<<<1, kBlockThreads>>>(work, {input, 0, count, kKeyBits});
+    split_level<<<divide_up(count, kBlockKeys), kBlockThreads>>>(work, log);
   }
 
  private:
