@@ -37,10 +37,15 @@ class DeviceArray {
         cudaMemcpy(data(), values.data(), values.size() * sizeof(T), cudaMemcpyHostToDevice));
   }
 
-  // Waits for the kernels launched so far, and returns the first `count` elements.
+  // Waits for the kernels launched so far, and fetches the first values.size() elements.
+  void download_into(std::vector<T>& values) const {
+    CUDA_CHECK(
+        cudaMemcpy(values.data(), data(), values.size() * sizeof(T), cudaMemcpyDeviceToHost));
+  }
+
   std::vector<T> download(std::size_t count) const {
     std::vector<T> values(count);
-    CUDA_CHECK(cudaMemcpy(values.data(), data(), count * sizeof(T), cudaMemcpyDeviceToHost));
+    download_into(values);
     return values;
   }
 

@@ -67,16 +67,17 @@ class World {
   }
 
   // Sends the first counts[0] items to rank 0, the next counts[1] to rank 1, and so on. Returns
-  // what this rank was sent, in the order of the senders.
+  // what this rank was sent, in the order of the senders. Pass `received` to reuse its memory.
   template <typename T>
-  std::vector<T> exchange(const std::vector<T>& items, const std::vector<int>& counts) {
+  std::vector<T> exchange(const std::vector<T>& items, const std::vector<int>& counts,
+                          std::vector<T> received = {}) {
     std::vector<int> incoming(ranks_);
     communicate([&] {
       MPI_Alltoall(counts.data(), 1, MPI_INT, incoming.data(), 1, MPI_INT, MPI_COMM_WORLD);
     });
     const std::vector<int> send_at = offsets(counts);
     const std::vector<int> receive_at = offsets(incoming);
-    std::vector<T> received(receive_at.back());
+    received.resize(receive_at.back());
     const Bytes<T> bytes;
     communicate([&] {
       MPI_Alltoallv(items.data(), counts.data(), send_at.data(), bytes.type, received.data(),

@@ -2,6 +2,8 @@
 
 #include <mpi.h>
 
+#include <utility>
+
 #include "splitters.hpp"
 
 namespace {
@@ -24,7 +26,7 @@ Counts sum_over_lower_ranks(World& world, const Counts& mine) {
 
 }  // namespace
 
-Keys exchange_keys(World& world, const Keys& sorted, std::int64_t total) {
+Keys exchange_keys(World& world, const Keys& sorted, std::int64_t total, Keys spare) {
   const auto count_below_everywhere = [&](const Keys& limits) {
     return sum_over_ranks(world, count_below(sorted, limits));
   };
@@ -36,5 +38,5 @@ Keys exchange_keys(World& world, const Keys& sorted, std::int64_t total) {
   const Keys splitters = find_splitters(positions, count_below_everywhere);
   const Boundaries boundaries{positions, splitters, count_below_everywhere(splitters),
                               sum_over_lower_ranks(world, count_equal(sorted, splitters))};
-  return world.exchange(sorted, send_counts(sorted, boundaries));
+  return world.exchange(sorted, send_counts(sorted, boundaries), std::move(spare));
 }

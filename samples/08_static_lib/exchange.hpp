@@ -7,4 +7,5 @@
 #include "keys.hpp"
 
 // Collective. Returns exactly world.share(total) keys, as one sorted run from each rank.
-Keys exchange_keys(World& world, const Keys& sorted, std::int64_t total);
+// The result takes over the memory of `spare`.
+Keys exchange_keys(World& world, const Keys& sorted, std::int64_t total, Keys spare = {});
