@@ -124,6 +124,13 @@ tells_drivers_apart() {
     'bind_gpu sum_squares_on_gpu'
 }
 
+@test "minimal: 05 links with conda's linker" {
+  use openmpi-4 gcc-8
+  copy_minimal 05_shared_lib
+  run --separate-stderr timeout 120 make run
+  assert_right_sum
+}
+
 @test "minimal: 06 links with nvcc" {
   works 06_nvcc_link
   notices_faults main.cu

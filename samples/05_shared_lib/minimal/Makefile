@@ -19,8 +19,9 @@ libkernels.so.1: kernels.o dlink.o exports.map
 	  -Wl,--no-undefined -L$(CUDA_LIB) -Wl,-rpath,$(CUDA_LIB) -lcudadevrt -lcudart -o $@
 
 # 4. Use it, with no CUDA flag. The program finds the library beside it.
+#    The last option is for conda's linker, which looks for the library's libcudart in vain.
 app: main.c kernels.h libkernels.so.1
-	mpicc main.c libkernels.so.1 -Wl,-rpath,'$$ORIGIN' -o $@
+	mpicc main.c libkernels.so.1 -Wl,-rpath,'$$ORIGIN' -Wl,--allow-shlib-undefined -o $@
 
 # Open MPI refuses root, and more ranks than cores, unless told otherwise. Other MPIs ignore this.
 MPIRUN = OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 \
