@@ -2,35 +2,22 @@
 
 #include <algorithm>
 #include <numeric>
-#include <set>
+
+#include "common/host_device.hpp"
 
 namespace {
 
 constexpr std::int64_t kKeyValues = std::int64_t{1} << 32;
-constexpr int kMostWays = 1626;  // The cube root of that, for three rounds.
 
-// Each round cuts the range that holds a splitter into many, and keeps one, until it is one value.
-Keys find_splitters(const Counts& boundaries, const CountRanges& count_on_all_ranks) {
-  const int ways = std::min<int>(kMostWays, CDPSORT_MAX_LIMITS / boundaries.size());
-  std::int64_t step = 1;
-  while (step * ways < kKeyValues) step *= ways;
-
-  Keys splitters(boundaries.size(), 0);
-  for (; step > 0; step /= ways) {
-    Keys trials;
-    for (const Key low : std::set<Key>(splitters.begin(), splitters.end())) {
-      const std::int64_t high = std::min(low + ways * step, kKeyValues);
-      for (std::int64_t trial = low; trial < high; trial += step) trials.push_back(trial);
-    }
-    Counts below = count_on_all_ranks(trials);
-    below.pop_back();
-    std::partial_sum(below.begin(), below.end(), below.begin());
-    for (std::size_t i = 0; i < boundaries.size(); ++i) {
-      const auto too_high = std::upper_bound(below.begin(), below.end(), boundaries[i]);
-      splitters[i] = trials.at(too_high - below.begin() - 1);
+// Values `step` apart, through the `width` values from each low on. They ascend.
+Keys steps_from(const Keys& lows, std::int64_t width, std::int64_t step) {
+  Keys values;
+  for (const Key low : lows) {
+    for (std::int64_t value = low; value < std::min(low + width, kKeyValues); value += step) {
+      if (values.empty() || value > values.back()) values.push_back(value);
     }
   }
-  return splitters;
+  return values;
 }
 
 }  // namespace
@@ -41,14 +28,26 @@ Counts share_ends(std::int64_t total, int ranks) {
   return ends;
 }
 
+// A splitter is among the `width` values from its low on. Each round cuts those many ways and keeps
+// one part, until they are so few that each can have a range.
 Keys limits_around_splitters(const Counts& ends, const CountRanges& count_on_all_ranks) {
-  if (ends.size() == 1) return {};
-  std::set<Key> limits;
-  for (const Key splitter : find_splitters({ends.begin(), ends.end() - 1}, count_on_all_ranks)) {
-    limits.insert(splitter);
-    if (splitter < UINT32_MAX) limits.insert(splitter + 1);
+  Keys lows(ends.size() - 1, 0);
+  if (lows.empty()) return {};
+  const std::int64_t ways = CDPSORT_MAX_LIMITS / lows.size();
+  std::int64_t width = kKeyValues;
+  while (width >= ways) {
+    const std::int64_t step = divide_up(width, ways);
+    const Keys trials = steps_from(lows, width, step);
+    Counts below = count_on_all_ranks(trials);
+    below.pop_back();
+    std::partial_sum(below.begin(), below.end(), below.begin());
+    for (std::size_t i = 0; i < lows.size(); ++i) {
+      const auto too_high = std::upper_bound(below.begin(), below.end(), ends[i]);
+      lows[i] = trials.at(too_high - below.begin() - 1);
+    }
+    width = step;
   }
-  return {limits.begin(), limits.end()};
+  return steps_from(lows, width + 1, 1);
 }
 
 // Think of all ranks' keys laid out range by range, and within a range rank by rank.

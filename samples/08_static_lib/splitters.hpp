@@ -19,7 +19,8 @@ Counts share_ends(std::int64_t total, int ranks);
 // Given n ascending limits, how many keys lie in each of the n + 1 ranges, as from cdpsort_count.
 using CountRanges = std::function<Counts(const Keys& limits)>;
 
-// Limits that give each splitter a range of its own, so that a boundary falls among equal keys.
+// Limits that give each splitter a range of its own, as they do some values near it. So a boundary
+// falls among equal keys.
 Keys limits_around_splitters(const Counts& ends, const CountRanges& count_on_all_ranks);
 
 // The sizes of those ranges.

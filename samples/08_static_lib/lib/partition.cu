@@ -69,9 +69,8 @@ __global__ void count_ranges(const Key* input, int count, const Key* limits, int
 }
 
 // One thread.
-__global__ void place_ranges(const int* sizes, int n, int* places) {
-  places[0] = 0;
-  for (int range = 0; range < n; ++range) places[range + 1] = places[range] + sizes[range];
+__global__ void place_ranges(const int* __restrict__ sizes, int n, int* __restrict__ places) {
+  for (int range = 0, place = 0; range <= n; place += sizes[range++]) places[range] = place;
 }
 
 // One block a batch. It numbers its keys within their ranges, and takes that many places in each.

@@ -60,16 +60,27 @@ void expect_exact_shares(int ranks, const Keys& keys) {
   }
 }
 
-TEST(Splitters, AreTheKeysAtTheBoundaries) {
-  EXPECT_EQ(limits_around_splitters({1, 2, 4, 5, 6}, counter_of({9, 5, 0, UINT32_MAX, 5, 5})),
-            (Keys{5, 6, 9, 10, UINT32_MAX}));
+TEST(Splitters, GetRangesOfTheirOwn) {
+  const Keys limits = limits_around_splitters({1, 2, 4, 5, 6},
+                                              counter_of({90000, 5000, 0, UINT32_MAX, 5000, 5000}));
+  const Keys needed{5000, 5001, 90000, 90001, UINT32_MAX};
+  EXPECT_TRUE(std::includes(limits.begin(), limits.end(), needed.begin(), needed.end()));
+}
+
+// Whatever the parts into which the values are cut, some of these splitters are the last of theirs.
+TEST(Splitters, GetARangeAtTheEndOfAPart) {
+  for (Key splitter = 0; splitter < 600; ++splitter) {
+    const Keys limits = limits_around_splitters({1, 2}, counter_of({splitter, splitter}));
+    const Keys needed{splitter, splitter + 1};
+    ASSERT_TRUE(std::includes(limits.begin(), limits.end(), needed.begin(), needed.end()));
+  }
 }
 
 TEST(Splitters, TakeFewRoundsAndNeverTooManyLimits) {
   const Keys keys = generate_keys({kMaxRanks}, {0, kMaxRanks});
   const CountRanges count = counter_of(keys);
   for (const auto& [ranks, expected] :
-       {std::pair{2, 3}, {4, 3}, {16, 4}, {64, 5}, {kMaxRanks, 32}}) {
+       {std::pair{2, 2}, {4, 2}, {5, 3}, {22, 3}, {23, 4}, {64, 4}, {kMaxRanks, 32}}) {
     int rounds = 0;
     const Keys limits =
         limits_around_splitters(share_ends(kMaxRanks, ranks), [&](const Keys& trials) {
@@ -77,7 +88,7 @@ TEST(Splitters, TakeFewRoundsAndNeverTooManyLimits) {
           return count(trials);
         });
     EXPECT_EQ(rounds, expected) << ranks;
-    EXPECT_EQ(limits.size(), 2 * (ranks - 1));
+    EXPECT_LE(limits.size(), CDPSORT_MAX_LIMITS);
   }
 }
 
