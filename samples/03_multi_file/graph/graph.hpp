@@ -32,14 +32,14 @@ struct EdgeList {
   std::vector<Batch> batches;  // As many on every rank.
 };
 
-// Row r is neighbours[offsets[r]] up to neighbours[offsets[r + 1]], in ascending order.
+// Row r is neighbours[offsets[r]] up to neighbours[offsets[r + 1]].
 struct CsrView {
   const EdgeIndex* offsets;
   const Vertex* neighbours;
 
   HOST_DEVICE EdgeIndex degree(Vertex row) const { return offsets[row + 1] - offsets[row]; }
 
-  // Where in `neighbours` the row has this vertex, or kNoVertex.
+  // Where in `neighbours` an ascending row has this vertex, or kNoVertex.
   HOST_DEVICE EdgeIndex find(Vertex row, Vertex vertex) const {
     EdgeIndex at = offsets[row];
     for (EdgeIndex span = degree(row); span > 1; span -= span / 2) {

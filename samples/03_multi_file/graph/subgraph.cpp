@@ -14,9 +14,9 @@ bool is_within(Range range, Vertex vertex) {
   return static_cast<Vertex>(vertex - range.begin) < range.size();
 }
 
-// Calls scan(Range) with a share of the rows for each thread. Each reads all the edges and keeps
-// those of its own rows, which is far quicker than sharing rows through atomics, up to the number
-// of threads that the memory can feed.
+// Calls scan(Range) with a share of the rows for each thread. Even if each must read all the edges
+// to find those of its rows, that is far quicker than sharing rows through atomics, up to the
+// number of threads that the memory can feed.
 template <typename Scan>
 void scan_by_rows(std::int64_t rows, std::size_t edges, const Scan& scan) {
   constexpr int kMaxThreads = 16;
@@ -25,18 +25,34 @@ void scan_by_rows(std::int64_t rows, std::size_t edges, const Scan& scan) {
   parallel_for(threads, [&](Range thread) { scan(share_of(rows, thread.begin, threads)); });
 }
 
-void sort_and_drop_duplicates(Csr& csr) {
-  Vertex* const neighbours = csr.neighbours.data();
+// Returns how many entries the row keeps. `met` is all false before and after.
+EdgeIndex tidy_row(Csr& csr, Vertex row, std::vector<bool>& met) {
+  Vertex* const first = csr.neighbours.data() + csr.offsets[row];
+  Vertex* last = first;
+  for (EdgeIndex at = csr.offsets[row]; at < csr.offsets[row + 1]; ++at) {
+    const Vertex to = csr.neighbours[at];
+    if (!met[to]) *last++ = to;
+    met[to] = true;
+  }
+  std::for_each(first, last, [&](Vertex to) { met[to] = false; });
+
+  const auto lighter = [rows = csr.view()](Vertex a, Vertex b) {
+    return rows.degree(a) < rows.degree(b);
+  };
+  if (first != last) std::iter_swap(first, std::max_element(first, last, lighter));
+  return last - first;
+}
+
+// Drops duplicates, and puts each row's heaviest neighbour first. A search reaches heavy vertices
+// early, so a pull that reads these rows mostly stops there.
+void tidy_rows(Csr& csr, Vertex owned) {
   std::vector<EdgeIndex> kept(csr.offsets.size());
-  parallel_for(csr.rows(), [&](Range piece) {
-    for (auto row = piece.begin; row < piece.end; ++row) {
-      Vertex* const first = neighbours + csr.offsets[row];
-      Vertex* const last = neighbours + csr.offsets[row + 1];
-      std::sort(first, last);
-      kept[row + 1] = std::unique(first, last) - first;
-    }
+  scan_by_rows(csr.rows(), csr.neighbours.size(), [&](Range rows) {
+    std::vector<bool> met(owned);
+    for (auto row = rows.begin; row < rows.end; ++row) kept[row + 1] = tidy_row(csr, row, met);
   });
 
+  Vertex* const neighbours = csr.neighbours.data();
   std::partial_sum(kept.begin(), kept.end(), kept.begin());
   for (Vertex row = 0; row < csr.rows(); ++row) {
     if (kept[row] == csr.offsets[row]) continue;
@@ -90,7 +106,7 @@ Subgraph::Subgraph(Partition partition, int rank, bool directed, const EdgeStrea
   for_each_arc(
       [&](Vertex from, Vertex to) { outgoing.neighbours[next[from]++] = to - mine.begin; });
   next = std::vector<EdgeIndex>();
-  sort_and_drop_duplicates(outgoing);
+  tidy_rows(outgoing, owned);
 }
 
 Vertex Subgraph::local_number(Vertex vertex) const {

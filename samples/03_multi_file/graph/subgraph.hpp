@@ -30,6 +30,6 @@ struct Subgraph {
   Vertex owned = partition.owned_by(rank).size();
   Vertex first_ghost = divide_up(owned, kWordBits) * kWordBits;  // Starts a word of a bitmap.
 
-  Csr ghosts;    // A row for every rank: the local numbers that its ghosts here have there.
+  Csr ghosts;    // A row for every rank: the local numbers that its ghosts have there, ascending.
   Csr outgoing;  // A row for every local vertex: the owned vertices that it leads to.
 };

@@ -115,6 +115,11 @@ TEST(Subgraph, HoldsEachArcThatLeadsToItsVerticesOnceInEachDirection) {
   }
 }
 
+TEST(Subgraph, StartsARowWithItsHeaviestNeighbour) {
+  const Subgraph graph = part_of({6, 1}, 0, false, {{0, 1}, {0, 2}, {0, 3}, {2, 4}, {2, 5}});
+  EXPECT_EQ(graph.outgoing.neighbours[0], 2);
+}
+
 TEST(Subgraph, KnowsOnlyItsOwnVerticesAndTheirNeighbours) {
   const Grid grid{64};
   const Subgraph graph = part_of({grid.vertices(), 4}, 1, false, grid.generate({0, grid.edges()}));
