@@ -117,6 +117,17 @@ path_of() { awk -v n="$1" 'BEGIN { for (i = 1; i < n; i++) print i, i + 1 }'; }
   done
 }
 
+@test "bfs does not come back to a path that it has walked, by a pull or by a push" {
+  # The path 1 to 20 ends at a hub. With 50,000 leaves the next level is a pull, and with 100 a push.
+  for leaves in 50000 100; do
+    { path_of 20 && seq -f '20 %.0f' 21 $((20 + leaves)); } >broom.txt
+    for variant in $(variants); do
+      on_ranks 1 "$BFS" --input broom.txt --variant "$variant"
+      assert_result $((20 + leaves)) $((19 + leaves)) $((20 + leaves)) 20 $((190 + 20 * leaves))
+    done
+  done
+}
+
 @test "bfs keeps to the launch limits with 60 wide levels, and with 3,000 heavy vertices in one" {
   needs_gpu
   # 60 layers of 100 vertices, each joined to all of the next layer.

@@ -5,7 +5,7 @@ mutant cpu 'a bitmap is written one bit off' graph/cpu_searcher.cpp '1U << found
 mutant cpu 'the rows lack the edges of vertex 7' graph/subgraph.cpp 'if (from == to) continue;' 'if (from == to || to == 7) continue;' --grid 8 --directed
 mutant gpu 'a push follows half of each row' gpu/push.cuh 'row + (edges[i] - entry.edges_before)' 'row + (edges[i] - entry.edges_before) / 2'
 mutant gpu 'a list of finds repeats its first' gpu/frontier.cu 'vertices_in(frontier.begin) + item' 'vertices_in(frontier.begin)'
-mutant gpu 'a walk loses each last edge' gpu/walk.cuh 'first + i < row.end' 'first + i + 1 < row.end' --grid 8
+mutant gpu 'a walk loses each last edge' gpu/walk.cuh 'first + i < claim.end' 'first + i + 1 < claim.end' --grid 8
 
 # A fault in one variant shows only if --variant really chooses it.
 mutant gpu 'a plain child skips every other edge' gpu/plain.cu 'if (edge < end)' 'if (edge < end && edge % 2 == 0)' --variant plain

@@ -33,7 +33,7 @@ __global__ void start(Search search, Vertex source, Word* seen, Word* spare, uns
   search.queue[0] = {source, 0};
   *search.queued = source == kNoVertex ? 0 : length_of(search, source);
   *search.blocks_done = 0;
-  *search.frontier = {0, *search.queued, 0, seen, spare};
+  *search.frontier = {0, *search.queued, 0, seen, spare, false};
 }
 
 __global__ void pack(Search search, Mailbox mail) {

@@ -51,11 +51,15 @@ struct ThreadRows {
   __device__ Vertex lowest_in(unsigned mask) const { return number(__ffs(mask) - 1); }
 };
 
-__device__ inline unsigned unseen_among(const Search& search, const Word* seen, ThreadRows rows) {
+__device__ inline unsigned unseen_among(const Search& search, const Frontier& frontier,
+                                        ThreadRows rows) {
   unsigned unseen = 0;
   for (unsigned i = 0; i < kRowsPerThread; ++i) {
     const Vertex row = rows.number(i);
-    if (row < search.owned && !contains(seen, row)) unseen |= 1U << i;
+    if (row >= search.owned) continue;
+    const bool seen =
+        frontier.seen_has_gaps ? search.levels[row] != kUnreached : contains(frontier.seen, row);
+    if (!seen) unseen |= 1U << i;
   }
   return unseen;
 }
@@ -74,7 +78,7 @@ __device__ inline void write_seen(const Search& search, Word* seen, ThreadRows r
 __device__ __forceinline__ void pull_tile(const Search& search, const Frontier& frontier,
                                           Vertex first) {
   const ThreadRows rows{first + (threadIdx.x - lane()) * kRowsPerThread + lane()};
-  unsigned unseen = unseen_among(search, frontier.seen, rows);
+  unsigned unseen = unseen_among(search, frontier, rows);
   unsigned found = 0;
   QueueLength mine = 0;
 

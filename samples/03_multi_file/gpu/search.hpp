@@ -1,6 +1,6 @@
 // What a search keeps in GPU memory, and the host functions that launch its kernels.
 //
-// Every local vertex that is reached joins one queue, once. A frontier is a stretch of that queue.
+// A local vertex joins one queue at most once. A frontier is a stretch of that queue.
 #pragma once
 
 #include "../graph/mailbox.hpp"
@@ -35,15 +35,16 @@ struct Frontier {
   QueueLength begin;  // Before and after this frontier joined the queue.
   QueueLength end;
   Level level;
-  Word* seen;   // Has the frontier, all owned vertices reached, and nothing from a later level.
+  Word* seen;   // Has the frontier, the owned vertices before it, and nothing from a later level.
   Word* spare;  // Where a pull writes the next `seen`, since it must not read its own finds.
+  bool seen_has_gaps;  // It lacks the levels that a walk went through, until a pull fills them in.
 
   HOST_DEVICE Vertex size() const { return vertices_in(end - begin); }
   HOST_DEVICE EdgeIndex edges() const { return edges_in(end - begin); }
 
   HOST_DEVICE Frontier after(Step step, QueueLength queued) const {
-    if (step == Step::push) return {end, queued, level + 1, seen, spare};
-    return {end, queued, level + 1, spare, seen};
+    if (step == Step::push) return {end, queued, level + 1, seen, spare, seen_has_gaps};
+    return {end, queued, level + 1, spare, seen, false};
   }
 };
 

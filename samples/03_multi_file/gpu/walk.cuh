@@ -1,33 +1,25 @@
 // One block goes from level to level for as long as they are narrow, with a barrier where a launch
 // would be. Roads and meshes have thousands of such levels. What limits the block is how many
-// scattered requests its SM can make of memory, so while every vertex has few edges, the frontier
-// stays in registers, and shared memory weeds out most neighbours that have been met before.
+// scattered requests its SM can make of memory. So while every vertex has few edges, the frontier
+// stays in registers, shared memory weeds out most neighbours that have been met before, and the
+// bitmap is left alone.
 #pragma once
 
 #include "push.cuh"
 
 constexpr unsigned kWalkThreads = 1024;
-constexpr unsigned kRowsPerWalker = 3;
-constexpr unsigned kMaxWalked = kRowsPerWalker * kWalkThreads;
+constexpr unsigned kClaimsPerWalker = 3;
+constexpr unsigned kMaxWalked = kClaimsPerWalker * kWalkThreads;
 constexpr EdgeIndex kMaxLightDegree = 16;
 constexpr unsigned kRecentBits = 13;
 
-struct Row {
-  Vertex vertex = kNoVertex;
-  EdgeIndex begin = 0;
-  EdgeIndex end = 0;
-};
+// A thread's part of the frontier is the claims that it won.
+using Claims = Claim[kClaimsPerWalker];
 
-using Rows = Row[kRowsPerWalker];
-
-__device__ inline bool has_heavy(const Rows& rows) {
+__device__ inline bool has_heavy(const Claims& claims) {
   bool heavy = false;
-  for (const Row& row : rows) heavy |= row.end - row.begin > kMaxLightDegree;
+  for (const Claim& claim : claims) heavy |= claim.won() && claim.degree() > kMaxLightDegree;
   return heavy;
-}
-
-__device__ inline Row row_of(const Search& search, Vertex vertex) {
-  return {vertex, search.outgoing.offsets[vertex], search.outgoing.offsets[vertex + 1]};
 }
 
 // The neighbours that may be new.
@@ -36,50 +28,49 @@ struct Candidates {
   Vertex list[kMaxWalked];          // Those of this level.
   unsigned count;                   // Those of all levels.
 
-  __device__ void meet(Vertex vertex, unsigned count_before_level) {
-    if (atomicExch(&recent[vertex * 0x9e3779b1 >> (32 - kRecentBits)], vertex) == vertex) return;
-    const unsigned place = atomicAdd(&count, 1) - count_before_level;
-    if (place < kMaxWalked) list[place] = vertex;
+  // Returns the vertex that had the slot.
+  __device__ Vertex remember(Vertex vertex) {
+    if (vertex == kNoVertex) return kNoVertex;
+    return atomicExch(&recent[vertex * 0x9e3779b1 >> (32 - kRecentBits)], vertex);
+  }
+
+  __device__ void meet(const PerEdge<Vertex>& vertices, unsigned count_before_level) {
+    PerEdge<bool> fresh;
+    unsigned fresh_count = 0;
+    for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+      fresh[i] = remember(vertices[i]) != vertices[i];
+      fresh_count += fresh[i];
+    }
+    unsigned place = atomicAdd(&count, fresh_count) - count_before_level;
+    for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+      if (fresh[i] && place < kMaxWalked) list[place++] = vertices[i];
+    }
   }
 };
 
-// The whole warp calls this, each thread with a row of its own.
-__device__ __forceinline__ void meet_neighbours(const Search& search, const Row& row,
+// The loads set out before it is known whether the claim was won.
+__device__ __forceinline__ void meet_neighbours(const Search& search, const Claim& claim,
                                                 Candidates& candidates, unsigned count_before) {
-  for (EdgeIndex first = row.begin; __any_sync(kWholeWarp, first < row.end);
-       first += kEdgesPerThread) {
+  if (claim.degree() > kMaxLightDegree) return;
+  for (EdgeIndex first = claim.begin; first < claim.end; first += kEdgesPerThread) {
+    const Vertex* const neighbours = search.outgoing.neighbours + first;
     PerEdge<Vertex> targets;
     for (unsigned i = 0; i < kEdgesPerThread; ++i) {
-      targets[i] = first + i < row.end ? search.outgoing.neighbours[first + i] : kNoVertex;
+      targets[i] = first + i < claim.end ? neighbours[i] : kNoVertex;
     }
-    for (const Vertex target : targets) {
-      if (target != kNoVertex) candidates.meet(target, count_before);
-    }
+    if (claim.won()) candidates.meet(targets, count_before);
   }
 }
 
-// The whole block calls this. Each thread takes some of the list, and keeps those that no thread
-// has taken before. The barrier frees the list early, so that no warp waits for another's loads.
-__device__ __forceinline__ void claim(const Search& search, const Frontier& frontier,
-                                      const Vertex* list, unsigned size, Rows& rows) {
-  for (unsigned i = 0, at = threadIdx.x; i < kRowsPerWalker; ++i, at += kWalkThreads) {
-    rows[i] = {at < size ? list[at] : kNoVertex};
+// The whole block calls this. The barrier frees the list early, so that no warp waits for another's
+// loads.
+__device__ __forceinline__ void claim_all(const Search& search, const Frontier& frontier,
+                                          const Vertex* list, unsigned size, Claims& claims) {
+  for (unsigned i = 0, at = threadIdx.x; i < kClaimsPerWalker; ++i, at += kWalkThreads) {
+    claims[i].vertex = at < size ? list[at] : kNoVertex;
   }
   __syncthreads();
-
-  Word before[kRowsPerWalker];
-  for (unsigned i = 0; i < kRowsPerWalker; ++i) {
-    const Vertex vertex = rows[i].vertex;
-    if (vertex != kNoVertex) rows[i] = row_of(search, vertex);
-    before[i] = vertex != kNoVertex ? add_to(frontier.seen, vertex) : ~Word{0};
-  }
-  for (unsigned i = 0; i < kRowsPerWalker; ++i) {
-    if ((before[i] & bit_of(rows[i].vertex)) == 0) {
-      search.levels[rows[i].vertex] = frontier.level + 1;
-    } else {
-      rows[i] = {};
-    }
-  }
+  for (Claim& mine : claims) mine = claim(search, frontier, mine.vertex);
 }
 
 // Goes on while the levels fit the list and have no heavy vertex, and queues the last. Returns how
@@ -87,39 +78,34 @@ __device__ __forceinline__ void claim(const Search& search, const Frontier& fron
 __device__ __forceinline__ int walk_light_levels(const Search& search, Frontier frontier) {
   if (frontier.size() > kMaxWalked) return 0;
   const QueueEntry* const entries = search.queue + vertices_in(frontier.begin);
-  Rows rows;
-  for (unsigned i = 0, at = threadIdx.x; i < kRowsPerWalker; ++i, at += kWalkThreads) {
-    if (at < frontier.size()) rows[i] = row_of(search, entries[at].vertex);
+  const EdgeIndex* const offsets = search.outgoing.offsets;
+  Claims claims;
+  for (unsigned i = 0, at = threadIdx.x; i < kClaimsPerWalker; ++i, at += kWalkThreads) {
+    if (at >= frontier.size()) continue;
+    const Vertex vertex = entries[at].vertex;
+    claims[i] = {vertex, kUnreached, offsets[vertex], offsets[vertex + 1]};
   }
   __shared__ Candidates candidates;
   for (unsigned i = threadIdx.x; i < 1 << kRecentBits; i += kWalkThreads) {
     candidates.recent[i] = kNoVertex;
   }
   if (threadIdx.x == 0) candidates.count = 0;
-  if (__syncthreads_or(has_heavy(rows)) != 0) return 0;
+  if (__syncthreads_or(has_heavy(claims)) != 0) return 0;
 
   // Meeting changes nothing outside the block, so a level can be given up after it.
   int levels = 0;
   for (unsigned count = 0, size = 1; size > 0 && frontier.level != search.last_level;
        count += size) {
-    const bool heavy = __any_sync(kWholeWarp, has_heavy(rows)) != 0;
 #pragma unroll
-    for (const Row& row : rows) {
-      if (!heavy) meet_neighbours(search, row, candidates, count);
-    }
-    if (__syncthreads_or(heavy) != 0) break;
+    for (const Claim& claim : claims) meet_neighbours(search, claim, candidates, count);
+    if (__syncthreads_or(has_heavy(claims)) != 0) break;
     size = candidates.count - count;
     if (size > kMaxWalked) break;
-    claim(search, frontier, candidates.list, size, rows);
+    claim_all(search, frontier, candidates.list, size, claims);
     ++frontier.level;
     ++levels;
   }
-
-  for (const Row& row : rows) {
-    const bool found = levels > 0 && row.vertex != kNoVertex;
-    const QueueLength place = reserve(search, found ? one_vertex_with(row.end - row.begin) : 0);
-    if (found) enqueue(search, place, row.vertex);
-  }
+  if (levels > 0) queue_winners(search, frontier, claims);
   return levels;
 }
 
@@ -129,6 +115,7 @@ __device__ __forceinline__ Frontier walk_narrow_levels(const Search& search, Fro
     const int levels = walk_light_levels(search, frontier);
     if (levels > 0) {
       frontier.level += levels - 1;
+      frontier.seen_has_gaps |= levels > 1;
     } else if (frontier.edges() <= kEdgesPerThread * kWalkThreads) {
       push_tile(search, frontier, 0);
     } else {

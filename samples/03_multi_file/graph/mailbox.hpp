@@ -12,7 +12,8 @@ struct Note {
   int size;
   Word words[kWords];
 
-  int words_to_follow() const { return size <= kWords ? 0 : size; }
+  HOST_DEVICE static bool can_carry(int size) { return size <= kWords; }
+  int words_to_follow() const { return can_carry(size) ? 0 : size; }
 };
 
 struct Mailbox {
@@ -28,7 +29,7 @@ struct Mailbox {
   }
 
   HOST_DEVICE Word* room_for(int size) const {
-    return size <= Note::kWords ? my_note->words : outbox;
+    return Note::can_carry(size) ? my_note->words : outbox;
   }
 
   // A list is read item by item. A bitmap is asked about each of its sender's ghosts.
@@ -39,7 +40,7 @@ struct Mailbox {
   // The ghost that one of those items brings into the frontier, or kNoVertex.
   HOST_DEVICE Vertex ghost_found(int sender, Vertex item) const {
     const Note& note = notes[sender];
-    const Word* message = note.size <= Note::kWords ? note.words : inbox + sender * bitmap_words;
+    const Word* message = Note::can_carry(note.size) ? note.words : inbox + sender * bitmap_words;
     if (note.size < bitmap_words) return ghosts.find(sender, message[item]);
     const Vertex ghost = ghosts.offsets[sender] + item;
     const Vertex bit = ghosts.neighbours[ghost];
