@@ -27,43 +27,30 @@ __device__ __forceinline__ void follow(const Search& search, const Frontier& fro
   }
 }
 
-// A thread's try to bring a vertex into the next level. Of all that try, just one wins.
-struct Claim {
-  Vertex vertex = kNoVertex;
-  Level level_before = 0;
-  EdgeIndex begin = 0;  // The vertex's edges.
-  EdgeIndex end = 0;
-
-  __device__ bool won() const { return level_before == kUnreached; }
-  __device__ EdgeIndex degree() const { return end - begin; }
-  __device__ QueueLength length() const { return won() ? one_vertex_with(degree()) : 0; }
-};
-
-// Waits for nothing, so a thread can have many claims on their way.
-__device__ inline Claim claim(const Search& search, const Frontier& frontier, Vertex vertex) {
-  Claim made{vertex};
-  if (vertex != kNoVertex) {
-    made.begin = search.outgoing.offsets[vertex];
-    made.end = search.outgoing.offsets[vertex + 1];
-    made.level_before = atomicCAS(&search.levels[vertex], kUnreached, frontier.level + 1);
+// The whole warp calls this. Each target that no other thread has claimed joins the next level.
+__device__ __forceinline__ void visit(const Search& search, const Frontier& frontier,
+                                      const PerEdge<Vertex>& targets, PerEdge<bool>& found) {
+  PerEdge<Word> before;
+  PerEdge<EdgeIndex> row_begin = {};
+  PerEdge<EdgeIndex> row_end = {};
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+    if (found[i] && frontier.seen_has_gaps) found[i] = search.levels[targets[i]] == kUnreached;
+    before[i] = found[i] ? add_to(frontier.seen, targets[i]) : ~Word{0};
+    if (found[i]) row_begin[i] = search.outgoing.offsets[targets[i]];
+    if (found[i]) row_end[i] = search.outgoing.offsets[targets[i] + 1];
   }
-  return made;
-}
 
-// The whole warp calls this. A lost claim's vertex has been reached too, and a walk may have left
-// it out of the bitmap.
-template <unsigned N>
-__device__ __forceinline__ void queue_winners(const Search& search, const Frontier& frontier,
-                                              const Claim (&claims)[N]) {
-  for (const Claim& claim : claims) {
-    if (claim.vertex != kNoVertex) add_to(frontier.seen, claim.vertex);
-  }
   QueueLength mine = 0;
-  for (const Claim& claim : claims) mine += claim.length();
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+    found[i] = (before[i] & bit_of(targets[i])) == 0;
+    if (found[i]) mine += one_vertex_with(row_end[i] - row_begin[i]);
+  }
   QueueLength place = reserve(search, mine);
-  for (const Claim& claim : claims) {
-    if (claim.won()) enqueue(search, place, claim.vertex);
-    place += claim.length();
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
+    if (!found[i]) continue;
+    search.levels[targets[i]] = frontier.level + 1;
+    enqueue(search, place, targets[i]);
+    place += one_vertex_with(row_end[i] - row_begin[i]);
   }
 }
 
@@ -72,20 +59,16 @@ __device__ __forceinline__ void push_tile(const Search& search, const Frontier& 
                                           EdgeIndex first) {
   if (first + threadIdx.x - lane() >= frontier.edges()) return;
   PerEdge<EdgeIndex> edges;
-  PerEdge<bool> wanted;
+  PerEdge<bool> found;
   for (unsigned i = 0; i < kEdgesPerThread; ++i) {
     const EdgeIndex edge = first + i * blockDim.x + threadIdx.x;
-    wanted[i] = edge < frontier.edges();
-    edges[i] = edges_in(frontier.begin) + (wanted[i] ? edge : 0);
+    found[i] = edge < frontier.edges();
+    edges[i] = edges_in(frontier.begin) + (found[i] ? edge : 0);
   }
   PerEdge<Vertex> targets;
   follow(search, frontier, edges, targets);
 
   // Most targets have been seen, and a read finds that out more cheaply than an atomic.
-  for (unsigned i = 0; i < kEdgesPerThread; ++i) wanted[i] &= !contains(frontier.seen, targets[i]);
-  PerEdge<Claim> claims;
-  for (unsigned i = 0; i < kEdgesPerThread; ++i) {
-    claims[i] = claim(search, frontier, wanted[i] ? targets[i] : kNoVertex);
-  }
-  queue_winners(search, frontier, claims);
+  for (unsigned i = 0; i < kEdgesPerThread; ++i) found[i] &= !contains(frontier.seen, targets[i]);
+  visit(search, frontier, targets, found);
 }

@@ -21,8 +21,9 @@ __device__ inline bool contains(const Word* bitmap, Vertex vertex) {
   return (bitmap[vertex / kWordBits] & bit_of(vertex)) != 0;
 }
 
-__device__ inline void add_to(Word* bitmap, Vertex vertex) {
-  atomicOr(&bitmap[vertex / kWordBits], bit_of(vertex));
+// Returns the vertex's word as it was. Of all threads that add a vertex, just one finds it missing.
+__device__ inline Word add_to(Word* bitmap, Vertex vertex) {
+  return atomicOr(&bitmap[vertex / kWordBits], bit_of(vertex));
 }
 
 __device__ inline QueueLength length_of(const Search& search, Vertex vertex) {

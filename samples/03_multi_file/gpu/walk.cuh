@@ -13,6 +13,17 @@ constexpr unsigned kMaxWalked = kClaimsPerWalker * kWalkThreads;
 constexpr EdgeIndex kMaxLightDegree = 16;
 constexpr unsigned kRecentBits = 13;
 
+// A thread's try to bring a vertex into the next level. Of all that try, just one wins.
+struct Claim {
+  Vertex vertex = kNoVertex;
+  Level level_before = 0;
+  EdgeIndex begin = 0;  // The vertex's edges.
+  EdgeIndex end = 0;
+
+  __device__ bool won() const { return level_before == kUnreached; }
+  __device__ EdgeIndex degree() const { return end - begin; }
+};
+
 // A thread's part of the frontier is the claims that it won.
 using Claims = Claim[kClaimsPerWalker];
 
@@ -63,14 +74,28 @@ __device__ __forceinline__ void meet_neighbours(const Search& search, const Clai
 }
 
 // The whole block calls this. The barrier frees the list early, so that no warp waits for another's
-// loads.
-__device__ __forceinline__ void claim_all(const Search& search, const Frontier& frontier,
-                                          const Vertex* list, unsigned size, Claims& claims) {
+// loads. An atomic on the level is one request, where a push makes two. A push has so many that it
+// is better served by the bitmap, which stays in the cache.
+__device__ __forceinline__ void claim_all(const Search& search, Level level, const Vertex* list,
+                                          unsigned size, Claims& claims) {
   for (unsigned i = 0, at = threadIdx.x; i < kClaimsPerWalker; ++i, at += kWalkThreads) {
-    claims[i].vertex = at < size ? list[at] : kNoVertex;
+    claims[i] = {at < size ? list[at] : kNoVertex};
   }
   __syncthreads();
-  for (Claim& mine : claims) mine = claim(search, frontier, mine.vertex);
+  for (Claim& claim : claims) {
+    if (claim.vertex == kNoVertex) continue;
+    claim.begin = search.outgoing.offsets[claim.vertex];
+    claim.end = search.outgoing.offsets[claim.vertex + 1];
+    claim.level_before = atomicCAS(&search.levels[claim.vertex], kUnreached, level);
+  }
+}
+
+// The whole warp calls this.
+__device__ inline void queue_if_won(const Search& search, Word* seen, const Claim& claim) {
+  const QueueLength place = reserve(search, claim.won() ? one_vertex_with(claim.degree()) : 0);
+  if (!claim.won()) return;
+  add_to(seen, claim.vertex);
+  enqueue(search, place, claim.vertex);
 }
 
 // Goes on while the levels fit the list and have no heavy vertex, and queues the last. Returns how
@@ -101,11 +126,12 @@ __device__ __forceinline__ int walk_light_levels(const Search& search, Frontier 
     if (__syncthreads_or(has_heavy(claims)) != 0) break;
     size = candidates.count - count;
     if (size > kMaxWalked) break;
-    claim_all(search, frontier, candidates.list, size, claims);
-    ++frontier.level;
+    claim_all(search, ++frontier.level, candidates.list, size, claims);
     ++levels;
   }
-  if (levels > 0) queue_winners(search, frontier, claims);
+  if (levels == 0) return 0;
+#pragma unroll
+  for (const Claim& claim : claims) queue_if_won(search, frontier.seen, claim);
   return levels;
 }
 
