@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <random>
+#include <tuple>
 
 #include "cpu.hpp"
 
@@ -63,8 +64,7 @@ void expect_exact_shares(int ranks, const Keys& keys) {
 TEST(Splitters, GetRangesOfTheirOwn) {
   const Keys limits = limits_around_splitters({1, 2, 4, 5, 6},
                                               counter_of({90000, 5000, 0, UINT32_MAX, 5000, 5000}));
-  const Keys needed{5000, 5001, 90000, 90001, UINT32_MAX};
-  EXPECT_TRUE(std::includes(limits.begin(), limits.end(), needed.begin(), needed.end()));
+  EXPECT_EQ(limits, (Keys{5000, 5001, 5002, 90000, 90001, 90002, UINT32_MAX}));
 }
 
 // Whatever the parts into which the values are cut, some of these splitters are the last of theirs.
@@ -79,8 +79,13 @@ TEST(Splitters, GetARangeAtTheEndOfAPart) {
 TEST(Splitters, TakeFewRoundsAndNeverTooManyLimits) {
   const Keys keys = generate_keys({kMaxRanks}, {0, kMaxRanks});
   const CountRanges count = counter_of(keys);
-  for (const auto& [ranks, expected] :
-       {std::pair{2, 2}, {4, 2}, {5, 3}, {22, 3}, {23, 4}, {64, 4}, {kMaxRanks, 32}}) {
+  for (const auto& [ranks, expected, limits_each] : {std::tuple{2, 2, 149},
+                                                     {4, 2, 1327},
+                                                     {5, 3, 3},
+                                                     {22, 3, 255},
+                                                     {23, 4, 3},
+                                                     {64, 4, 84},
+                                                     {kMaxRanks, 32, 2}}) {
     int rounds = 0;
     const Keys limits =
         limits_around_splitters(share_ends(kMaxRanks, ranks), [&](const Keys& trials) {
@@ -88,6 +93,7 @@ TEST(Splitters, TakeFewRoundsAndNeverTooManyLimits) {
           return count(trials);
         });
     EXPECT_EQ(rounds, expected) << ranks;
+    EXPECT_EQ(limits.size(), limits_each * (ranks - 1)) << ranks;
     EXPECT_LE(limits.size(), CDPSORT_MAX_LIMITS);
   }
 }
