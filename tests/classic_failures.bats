@@ -37,7 +37,7 @@ fails_with() {
 }
 
 @test "libraries before objects" {
-  fails_with "undefined reference to \`__fatbinwrap_" 's/(MPICXX) \$^/(MPICXX)/; s/-lcudart -pthread/& $^/'
+  fails_with "undefined reference to \`__fatbinwrap_" 's/\(.(filter %.o,..)\)\(.* -lcudart\)/\2 \1/'
 }
 
 @test "the two libraries link in either order" {

@@ -81,12 +81,16 @@ files() { find . -type f -exec cksum {} + | sort; }
   in_each follows_link
 }
 
-@test "recipes: a changed archive is linked again" {
+@test "recipes: a changed archive is linked again, however it is named" {
   relinks() {
-    touch -d yesterday libmine.a
-    make -s LDLIBS=libmine.a
-    touch -d tomorrow libmine.a
-    is_stale LDLIBS=libmine.a
+    mkdir ours
+    for named in ours/libmine.a '-Lours -lmine' '-L ours -l:libmine.a' -Wl,--whole-archive,ours/libmine.a; do
+      touch -d yesterday ours/libmine.a
+      make -s "LDLIBS=$named"
+      make -q "LDLIBS=$named"
+      touch -d tomorrow ours/libmine.a
+      is_stale "LDLIBS=$named"
+    done
   }
   in_each relinks
 }

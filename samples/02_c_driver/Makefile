@@ -27,6 +27,7 @@ FLAGS += -DOMPI_SKIP_MPICXX -DMPICH_SKIP_MPICXX  # mpicc does not link MPI's old
 GPU   = $(foreach a,$(ARCHS),-gencode arch=compute_$a,code=[sm_$a,compute_$a]) $(if $(filter -g,$(FLAGS)),-G)
 CUDA_FLAGS = -std=c++17 --extended-lambda -forward-unknown-to-host-compiler $(FLAGS) $(filter -I%,$(MPI)) \
   $(shell printf '%s\n' $(CPPFLAGS) | sed 's/,/\\,/g; s/[^-=./_[:alnum:]]/\\&/g') # or nvcc splits -DA=1,2
+LINKED = $(patsubst -L%,%/*.a,$(shell echo $(LDFLAGS) $(LDLIBS) | sed 's/,/ /g; s/-L /-L/g')) # .a files relink
 all: $(BUILD)/$(TARGET)
 
 # 1. Compile. -dc makes the device code relocatable, which a kernel needs to launch a kernel.
@@ -42,9 +43,9 @@ $(OBJ)/dlink.o: $(filter %.cu.o,$(OBJS)) $(wildcard $(filter %.a,$(LDLIBS)))
 	$(NVCC) $(GPU) $(NVCCFLAGS) -Xnvlink -Werror,-suppress-stack-size-warning -dlink $^ -o $@
 
 # 3. Link the program. The CUDA libraries come last. They are C++, whose runtime mpicc does not add.
-$(BUILD)/$(TARGET): $(OBJS) $(OBJ)/dlink.o
-	$(MPICC) $^ $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
-	  $(LDFLAGS) $(LDLIBS) -lcudadevrt -lcudart -lstdc++ -lm -pthread -o $@
+$(BUILD)/$(TARGET): $(OBJS) $(OBJ)/dlink.o $(wildcard $(filter %.a,$(LINKED)))
+	$(MPICC) $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
+	  $(filter %.o,$^) $(LDFLAGS) $(LDLIBS) -lcudadevrt -lcudart -lstdc++ -lm -pthread -o $@
 
 run: all  # Open MPI refuses root, and more ranks than cores, unless told. Other MPIs ignore this.
 	OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \

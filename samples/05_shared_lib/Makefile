@@ -39,6 +39,7 @@ FLAGS = $(if $(filter 1 yes on true,$(DEBUG)),-g,-O3) -MMD -MP $(addprefix -I,$(
 GPU   = $(foreach a,$(ARCHS),-gencode arch=compute_$a,code=[sm_$a,compute_$a]) $(if $(filter -g,$(FLAGS)),-G)
 CUDA_FLAGS = -std=c++17 --extended-lambda -forward-unknown-to-host-compiler $(FLAGS) $(filter -I%,$(MPI)) \
   $(shell printf '%s\n' $(CPPFLAGS) | sed 's/,/\\,/g; s/[^-=./_[:alnum:]]/\\&/g') # or nvcc splits -DA=1,2
+LINKED = $(patsubst -L%,%/*.a,$(shell echo $(LDFLAGS) $(LDLIBS) | sed 's/,/ /g; s/-L /-L/g')) # .a files relink
 
 all: $(BUILD)/$(TARGET)
 lib: $(BUILD)/$(SO).$(VERSION)
@@ -57,9 +58,10 @@ $(OBJ)/dlink.o: $(filter %.cu.o,$(OBJS)) $(wildcard $(filter %.a,$(LDLIBS)))
 
 # 3. Link the library. It has its own copy of the device runtime, and if two libraries export theirs,
 # only one can launch. The version script and --exclude-libs hide ours; -Bsymbolic keeps our calls in.
-$(BUILD)/$(SO).$(VERSION): $(LIB_OBJS) $(OBJ)/dlink.o
+$(BUILD)/$(SO).$(VERSION): $(LIB_OBJS) $(OBJ)/dlink.o $(wildcard $(filter %.a,$(LINKED)))
 	echo '{ global: $(EXPORTS:=;) local: *; };' > $(OBJ)/exports.map
-	$(CXX) -shared $^ $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
+	$(CXX) -shared $(filter %.o,$^) \
+	  $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
 	  -Wl,--version-script,$(OBJ)/exports.map,--exclude-libs,ALL,-Bsymbolic,--no-undefined,-soname,$(SONAME) \
 	  $(LDFLAGS) $(LDLIBS) -lcudadevrt -lcudart$(if $(filter static,$(CUDART)),_static -ldl -lrt) -pthread -o $@
 	$(foreach link,$(filter-out $(@F),$(SONAME) $(SO)),ln -sf $(@F) $(BUILD)/$(link);)

@@ -29,6 +29,7 @@ escape   = $(shell printf '%s\n' $1 | sed 's/,/\\,/g; s/[^-=./_[:alnum:]]/\\&/g'
 for_host = $(addprefix -Xcompiler=,$(call escape,$1))
 WITH_MPI = -forward-unknown-to-host-compiler $(MPI)
 CUDA_FLAGS = $(FLAGS) $(call escape,$(CPPFLAGS)) $(NVCCFLAGS)
+LINKED = $(patsubst -L%,%/*.a,$(shell echo $(LDFLAGS) $(LDLIBS) | sed 's/,/ /g; s/-L /-L/g')) # .a files relink
 
 all: $(BUILD)/$(TARGET)
 
@@ -41,7 +42,7 @@ $(OBJ)/%.o: %
 	$(NVCC) $(GPU) $(WITH_MPI) -std=c++17 $(CUDA_FLAGS) $(call for_host,$(CXXFLAGS)) -c $< -o $@
 
 # 2 and 3. nvcc runs the device link (-dlink) by itself, and then the host link.
-$(BUILD)/$(TARGET): $(OBJS) $(wildcard $(filter %.a,$(LDLIBS)))
+$(BUILD)/$(TARGET): $(OBJS) $(wildcard $(filter %.a,$(LINKED)))
 	$(NVCC) $(GPU) $(NVCCFLAGS) -Xnvlink -Werror,-suppress-stack-size-warning -cudart shared $(OBJS) \
 	  $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
 	  $(LDFLAGS) $(LDLIBS) $(WITH_MPI) -lcudadevrt -lcudart -lstdc++fs -pthread -o $@

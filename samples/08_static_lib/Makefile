@@ -39,6 +39,8 @@ FLAGS = $(if $(filter 1 yes on true,$(DEBUG)),-g,-O3) -MMD -MP $(addprefix -I,$(
 GPU   = $(foreach a,$(ARCHS),-gencode arch=compute_$a,code=[sm_$a,compute_$a]) $(if $(filter -g,$(FLAGS)),-G)
 CUDA_FLAGS = -std=c++17 --extended-lambda -forward-unknown-to-host-compiler $(FLAGS) $(filter -I%,$(MPI)) \
   $(shell printf '%s\n' $(CPPFLAGS) | sed 's/,/\\,/g; s/[^-=./_[:alnum:]]/\\&/g') # or nvcc splits -DA=1,2
+LINKED   = $(patsubst -L%,%/*.a,$(shell echo $(LDFLAGS) $(LDLIBS) | sed 's/,/ /g; s/-L /-L/g'))
+ARCHIVES = $(wildcard $(filter %.a,$(LINKED)))  # the links run again when one of these changes
 
 all: $(BUILD)/$(TARGET) $(BUILD)/$(TARGET)_prelinked
 lib libs: $(RAW) $(PRELINKED)
@@ -61,8 +63,9 @@ $(OBJ)/dlink.o: $(RAW) $(wildcard $(filter %.a,$(LDLIBS)))
 	$(NVCC) $(GPU) $(NVCCFLAGS) -Xnvlink -Werror,-suppress-stack-size-warning -dlink $^ -o $@
 
 # 4. And links the program, with dlink.o before the libraries that it refers to.
-$(BUILD)/$(TARGET): $(filter-out $(LIB_OBJS),$(OBJS)) $(OBJ)/dlink.o $(RAW)
-	$(MPICXX) $^ $(CUDA_DIR) $(LDFLAGS) $(LDLIBS) -lcudadevrt -lcudart -lstdc++fs -pthread -o $@
+$(BUILD)/$(TARGET): $(filter-out $(LIB_OBJS),$(OBJS)) $(OBJ)/dlink.o $(RAW) $(ARCHIVES)
+	$(MPICXX) $(filter %.o,$^) $(RAW) $(CUDA_DIR) $(LDFLAGS) $(LDLIBS) \
+	  -lcudadevrt -lcudart -lstdc++fs -pthread -o $@
 
 # 5. The prelinked library is one object: the same code, its device link and the device runtime.
 # Every such library has the runtime's names, so they are made local, or two would collide.
@@ -74,8 +77,9 @@ $(PRELINKED): $(OBJ)/dlink.o $(LIB_OBJS)
 	rm -f $@ && $(AR) qcs $@ $(OBJ)/prelinked.o
 
 # 6. Its user needs no nvcc, no device link and no -lcudadevrt.
-$(BUILD)/$(TARGET)_prelinked: $(filter-out $(LIB_OBJS),$(OBJS)) $(PRELINKED)
-	$(MPICXX) $^ $(CUDA_DIR) $(LDFLAGS) $(LDLIBS) -lcudart -lstdc++fs -pthread -o $@
+$(BUILD)/$(TARGET)_prelinked: $(filter-out $(LIB_OBJS),$(OBJS)) $(PRELINKED) $(ARCHIVES)
+	$(MPICXX) $(filter %.o,$^) $(PRELINKED) $(CUDA_DIR) $(LDFLAGS) $(LDLIBS) \
+	  -lcudart -lstdc++fs -pthread -o $@
 
 run: all  # Open MPI refuses root, and more ranks than cores, unless told. Other MPIs ignore this.
 	OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \

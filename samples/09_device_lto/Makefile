@@ -17,7 +17,6 @@ ARCHS := $(sort $(subst .,,$(or $(filter-out native x86_64 aarch64,$(ARCH:sm_%=%
 CUDA_INC := $(shell $(NVCC) -dryrun -E -x cu /dev/null 2>&1 | sed -n 's/.*[ _]INCLUDES=//p')
 CUDA_LIB := $(shell $(NVCC) -dryrun -E -x cu /dev/null 2>&1 | sed -n 's/"//g; s/.*LIBRARIES=.*-L//p')
 MPI      := $(shell exec 2>/dev/null; $(MPICXX) -show || $(MPICXX) --cray-print-opts=cflags)
-
 FIND  = find -L $(or $(SRCS),$(SRC_DIRS)) $(patsubst %,-samefile % -prune -o,$(wildcard $(EXCLUDE))) \
   -name '.[!.]*' -prune -o -regex '.*\.\(cu\|cpp\|cc\|cxx\|c\)' -exec realpath --relative-base=. {} +
 OBJ  := $(or $(shell echo '$(BUILD)/$(TARGET)' | grep -v '[*?[ ]'),$(error BUILD/TARGET is no plain name)).obj
@@ -26,6 +25,7 @@ FLAGS = $(if $(filter 1 yes on true,$(DEBUG)),-g,-O3) -MMD -MP $(addprefix -I,$(
 GPU   = $(foreach a,$(ARCHS),-gencode arch=compute_$a,code=[sm_$a,compute_$a]) $(if $(filter -g,$(FLAGS)),-G)
 CUDA_FLAGS = -std=c++17 --extended-lambda -forward-unknown-to-host-compiler $(FLAGS) $(filter -I%,$(MPI)) \
   $(shell printf '%s\n' $(CPPFLAGS) | sed 's/,/\\,/g; s/[^-=./_[:alnum:]]/\\&/g') # or nvcc splits -DA=1,2
+LINKED = $(patsubst -L%,%/*.a,$(shell echo $(LDFLAGS) $(LDLIBS) | sed 's/,/ /g; s/-L /-L/g')) # .a files relink
 WITH_LTO = $(if $(filter 0 no off false,$(LTO))$(filter -G,$(GPU)),,1)# LTO=0 goes without, as nvcc -G must
 all: $(BUILD)/$(TARGET)
 
@@ -43,9 +43,9 @@ $(OBJ)/dlink.o: $(filter %.cu.o,$(OBJS)) $(wildcard $(filter %.a,$(LDLIBS)))
 	  -o $@ || ! echo 'After "library load error", set NVCC to a full toolkit, with libnvvm, or set LTO=0.'
 
 # 3. Link the program. The CUDA libraries come after every object. GCC 8 needs -lstdc++fs.
-$(BUILD)/$(TARGET): $(OBJS) $(OBJ)/dlink.o
-	$(MPICXX) $^ $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
-	  $(LDFLAGS) $(LDLIBS) -lcudadevrt -lcudart -lstdc++fs -pthread -o $@
+$(BUILD)/$(TARGET): $(OBJS) $(OBJ)/dlink.o $(wildcard $(filter %.a,$(LINKED)))
+	$(MPICXX) $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
+	  $(filter %.o,$^) $(LDFLAGS) $(LDLIBS) -lcudadevrt -lcudart -lstdc++fs -pthread -o $@
 
 run: all  # Open MPI refuses root, and more ranks than cores, unless told. Other MPIs ignore this.
 	OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \

@@ -19,7 +19,6 @@ ARCHS := $(sort $(subst .,,$(or $(filter-out native x86_64 aarch64,$(ARCH:sm_%=%
 CUDA_INC := $(shell $(NVCC) -dryrun -E -x cu /dev/null 2>&1 | sed -n 's/.*[ _]INCLUDES=//p')
 CUDA_LIB := $(shell $(NVCC) -dryrun -E -x cu /dev/null 2>&1 | sed -n 's/"//g; s/.*LIBRARIES=.*-L//p')
 MPI      := $(shell exec 2>/dev/null; $(MPICXX) -show || $(MPICXX) --cray-print-opts=cflags)
-
 FIND  = find -L $(or $(SRCS),$(SRC_DIRS)) $(patsubst %,-samefile % -prune -o,$(wildcard $(EXCLUDE))) \
   -name '.[!.]*' -prune -o \( -regex '.*\.\(cu\|cpp\|cc\|cxx\|c\)' -o \
   -iregex '.*\.f\(\|or\|90\|95\|03\|08\)' \) -exec realpath --relative-base=. {} +
@@ -32,6 +31,7 @@ F_FLAGS = $(filter -g -O3 -I%,$(FLAGS)) $(filter-out -W%,$(CPPFLAGS)) $(FFLAGS)
 GPU   = $(foreach a,$(ARCHS),-gencode arch=compute_$a,code=[sm_$a,compute_$a]) $(if $(filter -g,$(FLAGS)),-G)
 CUDA_FLAGS = -std=c++17 --extended-lambda -forward-unknown-to-host-compiler $(FLAGS) $(filter -I%,$(MPI)) \
   $(shell printf '%s\n' $(CPPFLAGS) | sed 's/,/\\,/g; s/[^-=./_[:alnum:]]/\\&/g') # or nvcc splits -DA=1,2
+LINKED = $(patsubst -L%,%/*.a,$(shell echo $(LDFLAGS) $(LDLIBS) | sed 's/,/ /g; s/-L /-L/g')) # .a files relink
 all: $(BUILD)/$(TARGET)
 
 # 1. Compile. -dc makes the device code relocatable, which a kernel needs to launch a kernel.
@@ -49,9 +49,9 @@ $(OBJ)/dlink.o: $(filter %.cu.o,$(OBJS)) $(wildcard $(filter %.a,$(LDLIBS)))
 	$(NVCC) $(GPU) $(NVCCFLAGS) -Xnvlink -Werror,-suppress-stack-size-warning -dlink $^ -o $@
 
 # 3. Link the program. mpifort adds Fortran's libraries, but not the C++ runtime that CUDA needs.
-$(BUILD)/$(TARGET): $(OBJS) $(OBJ)/dlink.o
-	$(MPIFORT) $^ $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
-	  $(FFLAGS) $(LDFLAGS) $(LDLIBS) -lcudadevrt -lcudart -lstdc++fs -lstdc++ -pthread -o $@
+$(BUILD)/$(TARGET): $(OBJS) $(OBJ)/dlink.o $(wildcard $(filter %.a,$(LINKED)))
+	$(MPIFORT) $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
+	  $(filter %.o,$^) $(FFLAGS) $(LDFLAGS) $(LDLIBS) -lcudadevrt -lcudart -lstdc++fs -lstdc++ -pthread -o $@
 
 run: all  # Open MPI refuses root, and more ranks than cores, unless told. Other MPIs ignore this.
 	OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
