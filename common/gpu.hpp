@@ -21,6 +21,15 @@ inline std::size_t gpu_bytes_in_use();  // By all processes, and by CUDA itself.
 #ifndef COMMON_WITHOUT_CUDA
 #include "device_array.hpp"
 
+// A figure of the GPU in use.
+inline int gpu_attribute(cudaDeviceAttr attribute) {
+  int gpu = 0;
+  int value = 0;
+  CUDA_CHECK(cudaGetDevice(&gpu));
+  CUDA_CHECK(cudaDeviceGetAttribute(&value, attribute, gpu));
+  return value;
+}
+
 // CUDA gives the same error for no driver as for an old one. Only the first means "no GPU", and a
 // driver version of 0 tells them apart.
 int visible_gpus() {
@@ -49,11 +58,7 @@ void wait_for_gpu() {
 }
 
 void empty_gpu_cache() {
-  int gpu = 0;
-  int cache_bytes = 0;
-  CUDA_CHECK(cudaGetDevice(&gpu));
-  CUDA_CHECK(cudaDeviceGetAttribute(&cache_bytes, cudaDevAttrL2CacheSize, gpu));
-  static DeviceArray<char> filler(std::size_t{2} * cache_bytes);
+  static DeviceArray<char> filler(std::size_t{2} * gpu_attribute(cudaDevAttrL2CacheSize));
   filler.fill_bytes(0);
 }
 

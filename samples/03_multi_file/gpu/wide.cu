@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "common/gpu.hpp"
 #include "kernels.cuh"
 #include "wide.cuh"
 
@@ -19,11 +20,8 @@ __global__ void __launch_bounds__(kSearchThreads, kBlocksPerMultiprocessor)
 }
 
 unsigned count_wide_blocks(bool beside_a_parent) {
-  int gpu = 0;
-  int multiprocessors = 0;
+  const int multiprocessors = gpu_attribute(cudaDevAttrMultiProcessorCount);
   int each = 0;
-  CUDA_CHECK(cudaGetDevice(&gpu));
-  CUDA_CHECK(cudaDeviceGetAttribute(&multiprocessors, cudaDevAttrMultiProcessorCount, gpu));
   CUDA_CHECK(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&each, wide_levels, kSearchThreads, 0));
   return std::max(multiprocessors - beside_a_parent, 1) * each;
 }

@@ -8,6 +8,7 @@
 #include <algorithm>
 
 #include "common/device_array.hpp"
+#include "common/gpu.hpp"
 #include "leaf.cuh"
 #include "tile.cuh"
 #include "work_lists.cuh"
@@ -165,11 +166,7 @@ class TunedSorter : public Sorter {
         bucket_of_tile_(2 * max_tiles(capacity)),
         level_sizes_(kMaxLevels + 1),
         leaves_(max_leaves(capacity)),
-        leaf_count_(1) {
-    int gpu = 0;
-    CUDA_CHECK(cudaGetDevice(&gpu));
-    CUDA_CHECK(cudaDeviceGetAttribute(&sms_, cudaDevAttrMultiProcessorCount, gpu));
-  }
+        leaf_count_(1) {}
 
   void launch(const Key* input, Key* output, int count, LaunchLog log) override {
     const Leaves leaves{leaves_.data(), leaf_count_.data()};
@@ -195,7 +192,7 @@ class TunedSorter : public Sorter {
   DeviceArray<LevelSize> level_sizes_;
   DeviceArray<Span> leaves_;
   DeviceArray<int> leaf_count_;
-  int sms_ = 0;
+  int sms_ = gpu_attribute(cudaDevAttrMultiProcessorCount);
 };
 
 }  // namespace
