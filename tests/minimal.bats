@@ -55,8 +55,8 @@ works() {
   assert_says 'rank 2 of 3 on '
   has_gpu || assert_says 'no kernel ran'
   make -q
-  run make -n ARCH=90
-  assert_says 'sm_90'
+  run make -n ARCH=99 # No machine's own.
+  assert_says 'sm_99'
 
   cp -a . ../cleaned
   make -C ../cleaned clean
