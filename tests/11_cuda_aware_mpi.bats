@@ -40,7 +40,9 @@ fails_with() {
 }
 
 # The pretended GPU runs no kernel, so halo makes all its exchanges and then fails, but cannot crash.
-assert_exchanges_by() { assert_status 1 && assert_equal "$(field exchange)" "$1"; }
+assert_exchanges_by() {
+  assert_status 1 && assert_says 'after 40 steps' && assert_equal "$(field exchange)" "$1"
+}
 
 @test "halo gives MPI device pointers on evidence, or on the user's word" {
   build_standin pretend_gpus

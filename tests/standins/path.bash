@@ -69,4 +69,7 @@ build_standin() {
 }
 
 # pretend WORDS RANKS PROGRAM ARGUMENT...: runs it on the GPUs and the MPI of pretend_gpus.c.
-pretend() { on_ranks "$2" env LD_PRELOAD="$BATS_FILE_TMPDIR/pretend_gpus.so" PRETEND="$1" "${@:3}"; }
+# A real GPU is hidden, or it would be given kernels whose pointers are pretended.
+pretend() {
+  on_ranks "$2" env CUDA_VISIBLE_DEVICES= LD_PRELOAD="$BATS_FILE_TMPDIR/pretend_gpus.so" PRETEND="$1" "${@:3}"
+}

@@ -104,6 +104,11 @@ cudaError_t cudaMallocHost(void** memory, size_t bytes) {
   return cudaSuccess;
 }
 
+/* In C++, cudaMallocHost of a typed pointer comes here. */
+cudaError_t cudaHostAlloc(void** memory, size_t bytes, unsigned flags) {
+  return cudaMallocHost(memory, bytes);
+}
+
 cudaError_t cudaFreeHost(void* memory) {
   free(memory);
   return cudaSuccess;
@@ -122,6 +127,12 @@ cudaError_t cudaMemcpy(void* to, const void* from, size_t bytes, enum cudaMemcpy
 cudaError_t cudaMemcpyAsync(void* to, const void* from, size_t bytes, enum cudaMemcpyKind kind,
                             cudaStream_t stream) {
   return cudaMemcpy(to, from, bytes, kind);
+}
+
+cudaError_t cudaMemcpyFromSymbol(void* to, const void* symbol, size_t bytes, size_t offset,
+                                 enum cudaMemcpyKind kind) {
+  memset(to, 0, bytes);
+  return cudaSuccess;
 }
 
 cudaError_t cudaIpcGetMemHandle(cudaIpcMemHandle_t* handle, void* memory) {
