@@ -165,3 +165,12 @@ END
   grep -q '^mpicxx .* -c src/launch.cpp' <<<"$output"
   refute_says -lpng
 }
+
+@test "PNG=no goes without libpng, as PNG=0 does" {
+  run -0 make -Bn -C "$ROOT/samples/07_no_chevrons" PNG=yes
+  assert_says -DHAVE_LIBPNG
+  assert_says -lpng
+  run -0 make -Bn -C "$ROOT/samples/07_no_chevrons" PNG=no
+  refute_says -DHAVE_LIBPNG
+  refute_says -lpng
+}

@@ -17,8 +17,8 @@ ARCHS := $(sort $(subst .,,$(or $(filter-out native x86_64 aarch64,$(ARCH:sm_%=%
 CUDA_INC := $(shell $(NVCC) -dryrun -E -x cu /dev/null 2>&1 | sed -n 's/.*[ _]INCLUDES=//p')
 CUDA_LIB := $(shell $(NVCC) -dryrun -E -x cu /dev/null 2>&1 | sed -n 's/"//g; s/.*LIBRARIES=.*-L//p')
 MPI      := $(shell exec 2>/dev/null; $(MPICXX) -show || $(MPICXX) --cray-print-opts=cflags)
-# Only this sample's pictures want libpng. It is used if the compiler finds it, unless PNG=0.
 PNG := $(shell $(MPICXX) $(CPPFLAGS) -M -include png.h -x c++ /dev/null >/dev/null 2>&1 && echo 1)
+LIBPNG = $(if $(filter 1 yes on true,$(PNG)),-DHAVE_LIBPNG -lpng)  # for pictures, if found; PNG=0 goes without
 FIND  = find -L $(or $(SRCS),$(SRC_DIRS)) $(patsubst %,-samefile % -prune -o,$(wildcard $(EXCLUDE))) \
   -name '.[!.]*' -prune -o -regex '.*\.\(cu\|cpp\|cc\|cxx\|c\)' -exec realpath --relative-base=. {} +
 OBJ  := $(or $(shell echo '$(BUILD)/$(TARGET)' | grep -v '[*?[ ]'),$(error BUILD/TARGET is no plain name)).obj
@@ -36,7 +36,7 @@ $(OBJ)/%.cu.o: %.cu
 $(OBJ)/%.c.o: %.c
 	$(MPICC) $(FLAGS) $(CPPFLAGS) $(CUDA_INC) $(CFLAGS) -c $< -o $@
 $(OBJ)/%.o: %
-	$(MPICXX) -std=c++17 $(FLAGS) $(CPPFLAGS) $(CUDA_INC) $(if $(PNG:0=),-DHAVE_LIBPNG) $(CXXFLAGS) -c $< -o $@
+	$(MPICXX) -std=c++17 $(FLAGS) $(CPPFLAGS) $(CUDA_INC) $(filter -D%,$(LIBPNG)) $(CXXFLAGS) -c $< -o $@
 
 # 2. Link the device code, which kernels that launch kernels still need. -Werror stops at another GPU.
 $(OBJ)/dlink.o: $(filter %.cu.o,$(OBJS)) $(wildcard $(filter %.a,$(LDLIBS)))
@@ -45,7 +45,7 @@ $(OBJ)/dlink.o: $(filter %.cu.o,$(OBJS)) $(wildcard $(filter %.a,$(LDLIBS)))
 # 3. Link the program. The CUDA libraries come after every object. GCC 8 needs -lstdc++fs.
 $(BUILD)/$(TARGET): $(OBJS) $(OBJ)/dlink.o $(wildcard $(filter %.a,$(LINKED)))
 	$(MPICXX) $(foreach d,$(filter-out /usr/lib64 /usr/lib/%-gnu,$(CUDA_LIB)),-L$d -Wl,-rpath,$d) \
-	  $(filter %.o,$^) $(LDFLAGS) $(LDLIBS) $(if $(PNG:0=),-lpng) -lcudadevrt -lcudart -lstdc++fs -pthread -o $@
+	  $(filter %.o,$^) $(LDFLAGS) $(LDLIBS) $(filter -l%,$(LIBPNG)) -lcudadevrt -lcudart -lstdc++fs -pthread -o $@
 
 run: all  # Open MPI refuses root, and more ranks than cores, unless told. Other MPIs ignore this.
 	OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 OMPI_MCA_rmaps_base_oversubscribe=1 \
